@@ -1,0 +1,1 @@
+"""The Chinese checker: propose edits, verify the doubtful ones, decide."""

@@ -1,0 +1,53 @@
+"""A model's sizes, as its folder's config.json holds them."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from csc_core.errors import ModelError
+
+FORMAT = 1
+CONFIG_FILE = "config.json"
+
+
+@dataclass(frozen=True, slots=True)
+class ModelConfig:
+    encoder: Literal["lstm", "bert"]
+    # What a generated character outside the confusion set costs: everything, a learnt price, nothing.
+    guidance: Literal["mask", "price", "none"]
+    gate: int = 128  # the width of the pointer head
+    embedding: int = 128  # this and the next two are the LSTM network's
+    hidden: int = 192  # of the decoder, and of each direction of the encoder
+    attention: int = 16
+    dropout: float = 0.0
+    rank: int = 16  # of BERT's adapter
+
+    def save(self, folder: Path) -> None:
+        fields = {"format": FORMAT, **asdict(self)}
+        (folder / CONFIG_FILE).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
+
+    @staticmethod
+    def load(folder: Path) -> "ModelConfig":
+        path = folder / CONFIG_FILE
+        try:
+            fields = dict(json.loads(path.read_bytes()))
+            version = fields.pop("format", None)
+            if version != FORMAT:
+                raise ValueError(
+                    f"it has format {version!r}, and this release reads format {FORMAT}"
+                )
+            config = ModelConfig(**fields)
+            if config.encoder not in ("lstm", "bert"):
+                raise ValueError(f"unknown encoder {config.encoder!r}")
+        except (OSError, ValueError, TypeError) as error:
+            raise ModelError(
+                f"{folder} is not a usable model folder: {CONFIG_FILE}: {error}"
+            ) from error
+        return config
+
+
+PRESETS = {
+    "small": ModelConfig("lstm", "mask"),
+    "base": ModelConfig("bert", "price", gate=192),
+}

@@ -1,0 +1,41 @@
+"""A change to a sentence."""
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    """Put `new` in the place of [start, end); an insertion has start == end."""
+
+    start: int
+    end: int
+    new: str
+
+    def apply(self, text: str) -> str:
+        return text[: self.start] + self.new + text[self.end :]
+
+    def collides(self, other: "Edit") -> bool:
+        """Whether the two cannot both be made. A change of length also claims its edges."""
+        edge = self.growth != 0 or other.growth != 0
+        return self.start < other.end + edge and other.start < self.end + edge
+
+    @property
+    def growth(self) -> int:
+        return len(self.new) - (self.end - self.start)
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    for edit in sorted(edits, reverse=True):
+        text = edit.apply(text)
+    return text
+
+
+def edits_between(written: str, correct: str) -> list[Edit]:
+    if len(written) != len(correct):
+        changes = SequenceMatcher(None, written, correct, autojunk=False).get_opcodes()
+        return [Edit(i, j, correct[m:n]) for tag, i, j, m, n in changes if tag != "equal"]
+    runs = groupby(range(len(written)), lambda i: written[i] != correct[i])
+    spans = [list(run) for differs, run in runs if differs]
+    return [Edit(run[0], run[-1] + 1, correct[run[0] : run[-1] + 1]) for run in spans]

@@ -1,0 +1,67 @@
+"""Building, loading and saving pointer networks."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+
+from csc_core.chinese.bert import BertEncoder
+from csc_core.chinese.config import ModelConfig
+from csc_core.chinese.device import pick_precision
+from csc_core.chinese.lstm import LstmEncoder
+from csc_core.chinese.pointer import PointerNetwork
+from csc_core.chinese.symbols import PAD, alphabet
+
+NETWORK_FILE = "network.safetensors"
+
+
+def build_network(
+    config: ModelConfig,
+    device: torch.device,
+    *,
+    trained: Path | None,
+    bert: Path | None,
+    learning: bool = False,
+) -> PointerNetwork:
+    """Make a network, with the weights of the model folder `trained` if there is one."""
+    encoder = BertEncoder(config, bert) if bert else LstmEncoder(config)
+    network = PointerNetwork(config, encoder)
+    if trained:
+        network.load_state_dict(load_file(trained / NETWORK_FILE))
+    network.precision = pick_precision(device)
+    if isinstance(encoder, BertEncoder):
+        encoder.freeze(network.precision, merge=not learning)
+    return network.to(device).train(learning).requires_grad_(learning)
+
+
+def save_network(network: PointerNetwork, folder: Path) -> None:
+    network.config.save(folder)
+    halves = {
+        name: tensor.to("cpu", torch.float16) for name, tensor in network.state_dict().items()
+    }
+    save_file(halves, folder / NETWORK_FILE)
+
+
+def batches(sentences: Sequence[str], tokens: int) -> Iterator[list[int]]:
+    """Group the indexes of sentences of like length, about `tokens` to a batch with its padding."""
+    batch: list[int] = []
+    for index in sorted(range(len(sentences)), key=lambda i: len(sentences[i])):
+        length = len(sentences[index]) + 2
+        if batch and (
+            length * (len(batch) + 1) > tokens or length > 1.3 * len(sentences[batch[0]]) + 8
+        ):
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def padded_ids(sentences: Sequence[str]) -> torch.Tensor:
+    """Rows of START, a sentence, END and padding."""
+    lengths = np.array([len(sentence) + 2 for sentence in sentences])
+    ids = np.full((len(sentences), lengths.max()), PAD)
+    ids[np.arange(ids.shape[1]) < lengths[:, None]] = alphabet().encode_sentences(sentences)
+    return torch.from_numpy(ids)

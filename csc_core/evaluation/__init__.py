@@ -1,0 +1,1 @@
+"""Measuring the checkers. The product never imports these."""

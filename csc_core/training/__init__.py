@@ -1,0 +1,1 @@
+"""Commands that build the shipped tables and train models. The product never imports these."""

@@ -1,0 +1,130 @@
+"""The training loop of both networks. It saves every few minutes, and resumes from its folder."""
+
+import random
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.nn import functional
+
+from csc_core.chinese.network import save_network
+from csc_core.chinese.pointer import GENERATE, IMPOSSIBLE, PointerNetwork
+from csc_core.chinese.symbols import MASK, PAD
+from csc_core.errors import CscError
+from csc_core.training.examples import IGNORED, Batch, Example, shuffled_batches
+
+CHECKPOINT_FILE = "checkpoint.safetensors"
+SAVE_SECONDS = 120
+_WEIGHTS = {"pointer": 1.0, "generate": 0.6, "insert": 1.0, "inserted": 0.3, "hidden": 0.25}
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    tokens: int  # in all; raise it and run again to train longer
+    batch_tokens: int
+    learning_rate: float
+
+    def rate_at(self, seen: int) -> float:
+        """Warm up, hold, and fall to nothing over the last half."""
+        warm_up = (seen / self.batch_tokens + 1) / min(60, 1 + self.tokens / self.batch_tokens / 10)
+        return self.learning_rate * min(warm_up, 1, 2 * (1 - seen / self.tokens))
+
+
+def losses(network: PointerNetwork, batch: Batch) -> dict[str, Tensor]:
+    """Each loss, summed over the batch."""
+    ids, output, pointer, inserted = batch
+    fed = torch.where(ids == MASK, ids, output)
+    reading = network.point(ids, network.encode(ids), fed)
+
+    def vocabulary_loss(logits_at: Callable[..., Tensor], where: Tensor, right: Tensor) -> Tensor:
+        logits, right = logits_at(reading, where.nonzero(as_tuple=True)), right[where]
+        barred = logits.gather(1, right[:, None])[:, 0] <= IMPOSSIBLE  # outside the confusion set
+        return functional.cross_entropy(logits, right.masked_fill(barred, IGNORED), reduction="sum")
+
+    return {
+        "pointer": functional.cross_entropy(
+            reading.pointer.flatten(0, 1), pointer.flatten(), reduction="sum"
+        ),
+        "generate": vocabulary_loss(network.generated_logits, pointer == GENERATE, output),
+        "insert": functional.binary_cross_entropy_with_logits(
+            reading.insert, (inserted != PAD).float(), (ids != PAD).float(), reduction="sum"
+        ),
+        "inserted": vocabulary_loss(network.inserted_logits, inserted != PAD, inserted),
+        "hidden": vocabulary_loss(network.hidden_logits, ids == MASK, output),
+    }
+
+
+class Trainer:
+    def __init__(self, network: PointerNetwork, folder: Path) -> None:
+        self._network, self._folder = network, folder
+        self._parameters = dict(network.named_parameters())
+        self._optimizer = torch.optim.AdamW(
+            self._parameters.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
+        )
+        self.seen = 0
+        if (folder / CHECKPOINT_FILE).exists():
+            self._resume()
+
+    def _resume(self) -> None:
+        path = self._folder / CHECKPOINT_FILE
+        saved = load_file(path)
+        if any(
+            name not in saved or saved[name].shape != p.shape
+            for name, p in self._parameters.items()
+        ):
+            raise CscError(f"{path} is from a different network; choose another folder")
+        self.seen = int(saved["seen"])
+        for name, parameter in self._parameters.items():
+            parameter.data.copy_(saved[name])
+            for moment in ("step", "exp_avg", "exp_avg_sq"):
+                if f"{name}/{moment}" in saved:
+                    self._optimizer.state[parameter][moment] = saved[f"{name}/{moment}"].to(
+                        parameter.device
+                    )
+
+    def _save(self) -> None:
+        tensors = {"seen": torch.tensor(self.seen)}
+        for name, parameter in self._parameters.items():
+            tensors[name] = parameter.data
+            tensors |= {
+                f"{name}/{key}": value for key, value in self._optimizer.state[parameter].items()
+            }
+        partial = self._folder / f"{CHECKPOINT_FILE}.partial"
+        save_file(tensors, partial)
+        partial.replace(self._folder / CHECKPOINT_FILE)
+        save_network(self._network, self._folder)
+
+    def run(
+        self, examples: Callable[[random.Random], Iterator[Example]], schedule: Schedule
+    ) -> Iterator[dict[str, float]]:
+        """Train to the schedule's end, giving the recent losses per token after each step."""
+        rng = random.Random(self.seen)  # a resumed run draws new sentences
+        device = next(self._network.parameters()).device
+        recent: dict[str, float] = defaultdict(float)
+        saved_at = time.monotonic()
+        for step, batch in enumerate(
+            shuffled_batches(examples(rng), schedule.batch_tokens, rng), 1
+        ):
+            if self.seen >= schedule.tokens:
+                break
+            self._optimizer.param_groups[0]["lr"] = schedule.rate_at(self.seen)
+            parts = losses(self._network, Batch(*(tensor.to(device) for tensor in batch)))
+            total = torch.stack([_WEIGHTS[name] * part for name, part in parts.items()]).sum()
+            self._optimizer.zero_grad()
+            torch.autograd.backward(total / schedule.batch_tokens)
+            torch.nn.utils.clip_grad_norm_(self._parameters.values(), 1.0)
+            self._optimizer.step()
+            tokens = int((batch.ids != PAD).sum())
+            self.seen += tokens
+            for name, part in parts.items():
+                recent[name] += (part.item() / tokens - recent[name]) / min(step, 200)
+            if time.monotonic() - saved_at > SAVE_SECONDS:
+                self._save()
+                saved_at = time.monotonic()
+            yield recent
+        self._save()

@@ -1,0 +1,1 @@
+"""Everything that a user talks to: the language server and the command line."""
