@@ -1,0 +1,186 @@
+"""Gathers what an extractor finds into passages."""
+
+import html
+import re
+from array import array
+from bisect import bisect_right
+from functools import cache
+
+from csc_core.prose.passage import OBJECT, STAND_IN, Prose
+
+# Scripts written without spaces, their punctuation, and characters with no width.
+UNSPACED = (
+    "\u2e80-\u312f\u31a0-\u9fff\uf900-\ufaff\ufe00-\ufe6f\uff00-\uff9f\U00020000-\U000323af"
+    "“”‘’…—·\u200b-\u200d\u2060\ufeff"
+)
+_UNSPACED_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
+_LETTER = re.compile(r"[^\W\d_]")
+_LINE_BREAK = re.compile(r"\n(\s*\n)?")
+_ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[A-Za-z][A-Za-z0-9]{1,31};?)")
+
+# Chinese often follows an address with no space, so it is part of one only after a separator.
+_ADDRESS_TAIL = r"(?:[!#-&*-;=?-Z\\^_a-z|~]++|(?<=[/\\=#?&_%+:-])\w++|\([\w%-]*+\))++"
+_ADDRESS = (
+    r"(?<![A-Za-z0-9_.+/-])(?:"
+    rf"(?:[A-Za-z][A-Za-z0-9+]{{1,15}}://|www\.|mailto:|[A-Z]:\\|(?:~|\.\.?)/){_ADDRESS_TAIL}"
+    r"|[A-Za-z0-9_.+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++)"
+)
+
+CODE_SPAN = r"(?<!`)(?P<ticks>`++)[^`]++(?:(?P=ticks)|`++[^`]++(?P=ticks))"
+TEMPLATE_TAG = r"\{\{[^{}`]*+\}\}\}?|\{%[^{}`]*%\}"
+TEX_MATH = r"\\\((?:[^\\`\n]|\\[^()\n])*+\\\)|\$\$[^$`\n]++\$\$"
+
+
+@cache
+def _mask(inline: str) -> re.Pattern[str]:
+    return re.compile("|".join(filter(None, (inline, _ADDRESS, f"{OBJECT}+"))))
+
+
+class Collector:
+    """Extractors read `source` and report its pieces in order, by offsets into it.
+
+    `source` has LF line ends and no BOM; the passages get offsets into the original.
+    """
+
+    def __init__(self, original: str) -> None:
+        self._bom = int(original.startswith("\ufeff"))
+        body = original[self._bom :]
+        self._crlf_ends = array(
+            "i", (match.end() - n for n, match in enumerate(re.finditer("\r\n", body), 1))
+        )
+        body = body.replace("\r\n", "\n").replace("\r", "\n")
+        self.source = re.sub("[\0\ud800-\udfff]", OBJECT, body)
+        self._mask = _mask("")
+        self._pieces: list[tuple[str, int]] = []  # text, and where it starts or STAND_IN
+        self._wrapped = False
+        self._interrupted: list[tuple[list[tuple[str, int]], bool]] = []
+        self._passages: list[tuple[int, Prose]] = []
+
+    def mask(self, inline: str) -> None:
+        """Make an object of whatever matches in a passage, or nothing of its group `drop`."""
+        self._mask = _mask(inline)
+
+    def text(self, start: int, end: int) -> None:
+        """Add source text. A line break in it is a wrap, and a blank line ends the passage."""
+        for match in _LINE_BREAK.finditer(self.source, start, end):
+            self._add(self.source[start : match.start()], start)
+            if match[1]:
+                self.end()
+            else:
+                self.wrap()
+            start = match.end()
+        self._add(self.source[start:end], start)
+
+    def text_with_entities(self, start: int, end: int) -> None:
+        """Add source text in which HTML's character references count."""
+        for match in _ENTITY.finditer(self.source, start, end):
+            if (meaning := html.unescape(match[0])) != match[0]:
+                self.text(start, match.start())
+                self.stand_in(meaning)
+                start = match.end()
+        self.text(start, end)
+
+    def stand_in(self, text: str = OBJECT) -> None:
+        """Add text that gives context but can never be changed."""
+        self._add(text, STAND_IN)
+
+    def wrap(self) -> None:
+        """Go on with the passage on another line."""
+        self._strip_end()
+        self._wrapped = True
+
+    def begin_aside(self) -> None:
+        """Interrupt the passage for others, such as a footnote's, until `end_aside`."""
+        self._interrupted.append((self._pieces, self._wrapped))
+        self._pieces = []
+
+    def end_aside(self) -> None:
+        self.end()
+        if self._interrupted:
+            self._pieces, self._wrapped = self._interrupted.pop()
+
+    def end(self) -> None:
+        """End the passage, if one is open."""
+        if not self._pieces:
+            return
+        self._strip_end()
+        pieces, self._pieces = self._pieces, []
+        text = "".join([piece for piece, _ in pieces])
+        if not _LETTER.search(text):
+            return
+        spans = [self._original_span(start, len(piece)) for piece, start in pieces]
+        first = next((span.start for span in spans if isinstance(span, range)), None)
+        if first is None:
+            return
+        if len(spans) == 1 and not self._mask.search(text):
+            prose = Prose(text, spans[0])
+        else:
+            offsets = array("i")
+            for span in spans:
+                offsets.extend(span)
+            prose = self._masked(text, offsets)
+        if _LETTER.search(prose.text):
+            self._passages.append((first, prose))
+
+    def finish(self) -> list[Prose]:
+        """Return all passages, in the order in which they begin."""
+        while self._interrupted:
+            self.end_aside()
+        self.end()
+        self._passages.sort(key=lambda passage: passage[0])
+        return [prose for _, prose in self._passages]
+
+    def _add(self, text: str, start: int) -> None:
+        if not text:
+            return
+        pieces = self._pieces
+        if not pieces or self._wrapped or self._pads_markup(text, start):
+            stripped = text.lstrip()
+            if not stripped:
+                return
+            if start != STAND_IN:
+                start += len(text) - len(stripped)
+            text = stripped
+            self._strip_end()
+            if pieces and not _UNSPACED_PAIR.match(pieces[-1][0][-1] + text[0]):
+                pieces.append((" ", STAND_IN))
+            self._wrapped = False
+        pieces.append((text, start))
+
+    def _pads_markup(self, text: str, start: int) -> bool:
+        """Whether a space is there only for the markup's sake, as in `会 *逐渐* 接近`."""
+        last, last_start = self._pieces[-1]
+        if last[-1] == " ":
+            pair = last[-2:-1] + text[0]
+        elif text[0] == " " and len(self._pieces) > 1:  # `**注意** 请先备份` begins with a label
+            pair = last[-1] + text[1:2]
+        else:
+            return False
+        return last_start + len(last) != start and bool(_UNSPACED_PAIR.match(pair))
+
+    def _strip_end(self) -> None:
+        pieces = self._pieces
+        while pieces and pieces[-1][0][-1].isspace():
+            text, start = pieces.pop()
+            if text := text.rstrip():
+                pieces.append((text, start))
+
+    def _original_span(self, start: int, length: int) -> range | list[int]:
+        if start == STAND_IN:
+            return [STAND_IN] * length
+        start += self._bom + bisect_right(self._crlf_ends, start)
+        return range(start, start + length)
+
+    def _masked(self, text: str, offsets: "array[int]") -> Prose:
+        parts: list[str] = []
+        kept = array("i")
+        done = 0
+        for match in self._mask.finditer(text):
+            if match.start() > done:
+                parts.append(text[done : match.start()])
+                kept += offsets[done : match.start()]
+            if match.lastgroup != "drop" and parts[-1:] != [OBJECT]:
+                parts.append(OBJECT)
+                kept.append(STAND_IN)
+            done = match.end()
+        return Prose("".join(parts) + text[done:], kept + offsets[done:])

@@ -1,0 +1,98 @@
+"""HTML, as a document or embedded in Markdown."""
+
+from html.parser import HTMLParser
+
+from csc_core.prose.collector import TEMPLATE_TAG, TEX_MATH, Collector
+
+_INLINE = frozenset(
+    [
+        "a",
+        "abbr",
+        "b",
+        "bdi",
+        "bdo",
+        "big",
+        "cite",
+        "data",
+        "del",
+        "dfn",
+        "em",
+        "font",
+        "i",
+        "ins",
+        "mark",
+        "nobr",
+        "q",
+        "rb",
+        "ruby",
+        "s",
+        "small",
+        "span",
+        "strike",
+        "strong",
+        "time",
+        "u",
+        "wbr",
+    ]
+)
+_UNREAD_INLINE = frozenset(["code", "kbd", "samp", "tt", "var", "sub", "sup"])
+_UNREAD_BLOCKS = frozenset(["pre", "script", "style", "textarea", "svg", "math", "xmp"])
+_READINGS = frozenset(("rt", "rp"))  # ruby glosses stand inside the word that they explain
+_OBJECTS = _UNREAD_INLINE | {"img", "input", "svg", "math"}
+_WITHIN_A_LINE = _INLINE | _READINGS | _OBJECTS
+
+
+def read_html(out: Collector) -> None:
+    out.mask(rf"{TEMPLATE_TAG}|{TEX_MATH}|\\\[(?:[^\\]|\\[^][])*+\\\]")
+    HtmlReader(out).read(out.source, 0)
+
+
+class HtmlReader(HTMLParser):
+    """Reads fragments of HTML, and remembers between them which element hides its text."""
+
+    def __init__(self, out: Collector) -> None:
+        super().__init__()
+        self.hidden_by: str | None = None
+        self._out = out
+        self._fragment = ""
+        self._start = 0
+        self._line, self._line_start = 1, 0
+
+    def read(self, fragment: str, start: int) -> None:
+        """Read a fragment that stands at `start` in the source."""
+        self.reset()
+        self._fragment, self._start = fragment, start
+        self._line, self._line_start = 1, 0
+        # Decoding entities would shift the offsets, and the parser raises on a malformed `<![`.
+        # There is no close(): all that it would add is an unfinished tag, as text.
+        self.feed(fragment.replace("&", "_").replace("<![", "<!_"))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._pass(tag)
+        if self.hidden_by:
+            return
+        if tag in _OBJECTS:
+            self._out.stand_in()
+        if tag in _UNREAD_INLINE or tag in _UNREAD_BLOCKS or tag in _READINGS:
+            self.hidden_by = tag
+
+    def handle_endtag(self, tag: str) -> None:
+        self._pass(tag)
+        if tag == self.hidden_by or (tag == "ruby" and self.hidden_by in _READINGS):
+            self.hidden_by = None
+
+    def handle_data(self, data: str) -> None:
+        if self.hidden_by:
+            return
+        line, column = self.getpos()
+        for _ in range(line - self._line):
+            self._line_start = self._fragment.index("\n", self._line_start) + 1
+        self._line = line
+        start = self._start + self._line_start + column
+        self._out.text_with_entities(start, start + len(data))
+
+    def _pass(self, tag: str) -> None:
+        """A block's edge ends the passage, and any inline element that was left open."""
+        if self.hidden_by not in _UNREAD_BLOCKS and tag not in _WITHIN_A_LINE:
+            self._out.end()
+            self.hidden_by = None

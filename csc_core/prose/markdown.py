@@ -1,0 +1,209 @@
+"""Markdown and MDX, on pulldown-cmark."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pyromark
+
+from csc_core.prose.collector import CODE_SPAN, TEMPLATE_TAG, TEX_MATH, Collector
+from csc_core.prose.html import HtmlReader
+from csc_core.prose.lines import add_lines, are_fields, line_spans
+from csc_core.prose.passage import OBJECT
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_MATH
+    | pyromark.Options.ENABLE_GFM
+    | pyromark.Options.ENABLE_DEFINITION_LIST
+    | pyromark.Options.ENABLE_WIKILINKS
+)
+
+_FRONT_MATTER = re.compile(
+    r"\A(?:(---|\+\+\+)[ \t]*\n(?:(?=\n*+[\w\"'.-]+ *[:=]|\S)(?s:.*?)^(?:\1|\.\.\.)[ \t]*$"
+    r"|(?:[\w-]+ *[:=].*\n?)+))",
+    re.MULTILINE,
+)
+# No pattern here crosses a backtick, so none can reach into or out of code.
+_FOREIGN = (
+    r"\$\$[ \t]*\n(?:[^$`~]|~(?!~~))*+\$\$"
+    r"|\\\[(?=\s|[^]\n]{0,200}[=^_])(?:[^\\`~]|\\[^][])*+\\\]"
+    r"|\\begin\{(?P<math>[a-z]+\*?)\}(?:[^\\`]|\\(?!(?:begin|end)\{(?P=math)))*+\\end\{(?P=math)\}"
+    r"|\{[%{][-<% ]*(?:highlight|codeblock)\b(?:[^{`]|\{(?![%{]))*+"
+    rf"|{TEMPLATE_TAG}|{TEX_MATH}"
+)
+_BRACES = r"\{(?:[^{}`]|\{(?:[^{}`]|\{[^{}`]*+\})*+\})*+\}"
+_JSX = rf"\{{`[^`]*+`\}}|{_BRACES}"
+_ESM = re.compile(r"(?:import|export)\s")
+_CALLOUT = re.compile(
+    r"^(?P<indent>[ \t]*+)(?:"
+    r'(?P<tabbed>(?:!!!|\?\?\?\+?) +\w[\w -]*+(?:"|$)|===[+!]? +")'
+    r"|:{3,}+ *+(?:\{[^}\n]*\}|[A-Za-z][A-Za-z-]*+)?\[?)"
+    r'(?P<title>[^\n"\]]*+)(?P<rest>.*)',
+    re.MULTILINE,
+)
+_MYST_PROSE = re.compile(r"\{(?:note|tip|hint|warning|caution|important|danger|admonition)\}")
+_LEFTOVERS = (
+    # Emphasis that is unfinished or that CommonMark rejects (**注意：**请), labels and attributes
+    r"(?P<drop>\*{2,}|~~|==(?=[^\s=])|(?<=[^\s=])==|\[\^[^][\s]++\]:?|^\[![\w-]+\][+-]? ?"
+    r"| ?\{(?::|[#.][\w-]|[a-z]+=)[^{}]*+\})"
+    rf"|(?::[a-z_:]{{1,30}}:|\{{[a-z:]{{1,30}}\}})(?:{OBJECT}|`[^`]*+`)|{CODE_SPAN}"
+    r"|\]\([^()\s]*+\)?|\]\[[^][]*+\]|</?[A-Za-z][\w.-]*+ [\w:-]++=[^<>]*+>?"
+    r"|\$ (?=[^$]*[\\=^_])[^$]*+\$"
+)
+_STYLES = frozenset(("Emphasis", "Strong", "Strikethrough"))
+_SILENT = frozenset(("FootnoteReference", "TaskListMarker"))
+# Correcting the text of these would change where they lead.
+_NAMED_BY_TEXT = (
+    "Autolink",
+    "Email",
+    "Shortcut",
+    "Collapsed",
+    {"WikiLink": {"has_pothole": False}},
+)
+
+Event = tuple[str, Any, int, int]  # kind, content, start and end in bytes
+
+
+def read_markdown(out: Collector) -> None:
+    _Reader(out, mdx=False).read()
+
+
+def read_mdx(out: Collector) -> None:
+    _Reader(out, mdx=True).read()
+
+
+def _to_commonmark(source: str, mdx: bool) -> str:
+    """Rewrite what site generators add to Markdown, leaving all prose at its offset."""
+    source = _FRONT_MATTER.sub(lambda match: " " * len(match[0]), source)
+    foreign = f"{_FOREIGN}|{_JSX}" if mdx else _FOREIGN
+    source = re.sub(foreign, lambda match: OBJECT * len(match[0]), source)
+    return _CALLOUT.sub(_callout_as_heading, source)
+
+
+def _callout_as_heading(match: re.Match[str]) -> str:
+    """MkDocs indents a callout's body, which is not code once it lies in a list item."""
+    opener = match["indent"] + ("-  #" if match["tabbed"] else "#")
+    width = match.start("title") - match.start()
+    return opener.ljust(width) + match["title"] + " " * len(match["rest"])
+
+
+def _split(tagged: Any) -> tuple[str, Any]:
+    return (tagged, None) if isinstance(tagged, str) else next(iter(tagged.items()))
+
+
+class _Reader:
+    def __init__(self, out: Collector, mdx: bool) -> None:
+        self._out = out
+        self._mdx = mdx
+        self._html = HtmlReader(out)
+        self._source = _to_commonmark(out.source, mdx)
+        self._bytes = self._source.encode()
+        self._byte = self._offset = 0
+        self._events: Iterator[Event] = (
+            (*_split(event), span["start"], span["end"])
+            for event, span in pyromark.events_with_range(self._source, options=_OPTIONS)
+        )
+        out.source = self._source
+        out.mask(_LEFTOVERS)
+
+    def read(self) -> None:
+        out = self._out
+        for kind, content, start, end in self._events:
+            if kind == "Text":
+                if not self._html.hidden_by:
+                    self._text(content, self._at(start), self._at(end))
+            elif kind == "Start":
+                self._open(*_split(content), start)
+            elif kind == "End":
+                self._close(_split(content)[0])
+            elif kind == "SoftBreak":
+                self._soft_break(self._at(start))
+            elif kind == "InlineHtml":
+                self._html.read(self._source[(at := self._at(start)) : self._at(end)], at)
+            elif kind in ("HardBreak", "Rule"):
+                out.end()
+            elif kind not in _SILENT:
+                out.stand_in()
+
+    def _at(self, byte: int) -> int:
+        """Convert an offset in bytes, counting from the last one converted."""
+        if byte >= self._byte:
+            self._offset += len(self._bytes[self._byte : byte].decode())
+        else:
+            self._offset -= len(self._bytes[byte : self._byte].decode())
+        self._byte = byte
+        return self._offset
+
+    def _text(self, text: str, start: int, end: int) -> None:
+        if self._source[start:end] != text:
+            self._out.stand_in(text)
+            return
+        if (
+            self._source[start - 1 : start] == "\\"
+            and text[:1].isascii()
+            and not text[:1].isalnum()
+        ):
+            self._out.stand_in(text[:1])  # the parser leaves an escape's backslash out
+            start += 1
+        self._out.text(start, end)
+
+    def _soft_break(self, at: int) -> None:
+        line = self._source[self._source.rfind("\n", 0, at) + 1 : at]
+        if are_fields(line, self._source[at + 1 : at + 40]):
+            self._out.end()
+        else:
+            self._out.wrap()
+
+    def _open(self, tag: str, details: Any, start: int) -> None:
+        if tag in ("Link", "Image"):
+            if tag == "Image" or details["link_type"] in _NAMED_BY_TEXT:
+                self._out.stand_in()
+            if details["link_type"] in _NAMED_BY_TEXT:
+                self._skip_element()
+            elif tag == "Image":
+                self._out.begin_aside()
+        elif tag not in _STYLES:
+            self._out.end()
+            if tag == "HtmlBlock":
+                self._html_block()
+            elif tag == "CodeBlock":
+                self._code_block(details)
+            elif self._mdx and tag == "Paragraph" and _ESM.match(self._source, self._at(start)):
+                self._skip_element()
+
+    def _close(self, tag: str) -> None:
+        if tag == "Image":
+            self._out.end_aside()
+        elif tag != "Link" and tag not in _STYLES:
+            self._out.end()
+            self._html.hidden_by = None
+
+    def _skip_element(self) -> list[tuple[int, int]]:
+        """Pass over the rest of the open element, and return the byte ranges of its leaves."""
+        leaves = []
+        depth = 1
+        for kind, _, start, end in self._events:
+            if kind in ("Start", "End"):
+                depth += 1 if kind == "Start" else -1
+                if not depth:
+                    break
+            else:
+                leaves.append((start, end))
+        return leaves
+
+    def _html_block(self) -> None:
+        lines = [(self._at(start), self._at(end)) for start, end in self._skip_element()]
+        if lines:
+            self._html.read(self._source[lines[0][0] : lines[-1][1]], lines[0][0])
+        self._out.end()
+
+    def _code_block(self, kind: Any) -> None:
+        leaves = self._skip_element()
+        is_prose = self._mdx if kind == "Indented" else _MYST_PROSE.match(kind["Fenced"])
+        if is_prose and leaves:
+            start, end = self._at(leaves[0][0]), self._at(leaves[-1][1])
+            add_lines(self._out, line_spans(self._source, start, end))

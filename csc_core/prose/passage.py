@@ -1,0 +1,91 @@
+"""One passage of prose, and how a finding in it maps back to the source."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from os.path import commonprefix
+
+from csc_core.finding import Finding
+
+OBJECT = "\ufffc"
+"""Stands in a passage for inline code, maths, a URL or the like."""
+
+STAND_IN = -1
+"""The offset of a character that the source does not spell out, such as an entity's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """One passage as a reader sees it, without markup or comment markers."""
+
+    text: str
+    offsets: Sequence[int]  # text[i] is source[offsets[i]], unless that is STAND_IN
+
+    def to_source(self, finding: Finding) -> Finding | None:
+        """Move a finding to source offsets, so that neither it nor its fixes touch markup.
+
+        One that crosses markup or a line break is narrowed to the characters that change, and
+        keeps the suggestions that fit there. None if the best suggestion cannot be made safely.
+        """
+        placed = self._place(finding)
+        if placed is None:
+            return None
+        start = self.offsets[placed.start]
+        return replace(placed, start=start, end=start + placed.end - placed.start)
+
+    def _place(self, finding: Finding) -> Finding | None:
+        runs = list(self._runs(finding.start, finding.end))
+        if not finding.suggestions:
+            return replace(finding, start=runs[0][0], end=runs[0][1]) if runs else None
+        for run in runs:
+            if moved := self._move(finding, *run):
+                return moved if run == (finding.start, finding.end) else self._trim(moved)
+        # The same fix may be possible next door: either of two doubled characters can go.
+        reach = finding.end - finding.start
+        for run in self._runs(finding.start - reach, finding.end + reach):
+            if moved := self._move(finding, *run):
+                return self._trim(moved)
+        return None
+
+    def _follows(self, index: int) -> bool:
+        """Whether a character comes straight after the one before it in the source too."""
+        return (
+            0 < index < len(self.text)
+            and self.offsets[index - 1] != STAND_IN
+            and self.offsets[index] == self.offsets[index - 1] + 1
+        )
+
+    def _runs(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Cut a range into the stretches that stand unbroken in the source."""
+        first, end = max(start, 0), min(end, len(self.text))
+        for index in range(first + 1, end + 1):
+            if index == end or not self._follows(index):
+                if self.offsets[first] != STAND_IN:
+                    yield first, index
+                first = index
+
+    def _move(self, finding: Finding, start: int, end: int) -> Finding | None:
+        """Restate a finding as edits of text[start:end], if its best suggestion is one."""
+        left, right = min(start, finding.start), max(end, finding.end)
+        before, after = self.text[left:start], self.text[end:right]
+        # Deleting all that lies between two marks would leave **** or a link with no text.
+        shortest = 0 if self._follows(start) or self._follows(end) else 1
+        edits = []
+        for suggestion in finding.suggestions:
+            fixed = self.text[left : finding.start] + suggestion + self.text[finding.end : right]
+            length = len(fixed) - len(before) - len(after)
+            if length >= shortest and fixed.startswith(before) and fixed.endswith(after):
+                edits.append(fixed[len(before) : len(before) + length])
+            elif not edits:
+                return None
+        return replace(finding, start=start, end=end, suggestions=tuple(edits))
+
+    def _trim(self, finding: Finding) -> Finding:
+        """Leave out the ends that no suggestion changes, but keep one character."""
+        forms = [self.text[finding.start : finding.end], *finding.suggestions]
+        spare = len(forms[0]) - 1
+        head = min(len(commonprefix(forms)), spare)
+        tail = min(len(commonprefix([form[head:][::-1] for form in forms])), spare - head)
+        suggestions = tuple(form[head : len(form) - tail] for form in forms[1:])
+        return replace(
+            finding, start=finding.start + head, end=finding.end - tail, suggestions=suggestions
+        )
