@@ -1,0 +1,1 @@
+"""Misspelt words in German, Arabic and English."""
