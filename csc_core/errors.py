@@ -1,5 +1,11 @@
 """Failures that a user can act on."""
 
+from collections.abc import Sequence
+from pathlib import PurePath
+from traceback import extract_tb
+
+from csc_core.finding import Finding
+
 
 class CscError(Exception):
     """A failure whose message names the cause, and is fit to show without a traceback."""
@@ -7,3 +13,22 @@ class CscError(Exception):
 
 class ModelError(CscError):
     """A model cannot be found, downloaded or loaded."""
+
+
+class CheckError(CscError):
+    """Some checkers failed, for `causes`. `findings` holds what the others found."""
+
+    def __init__(self, causes: Sequence[CscError], findings: Sequence[Finding]) -> None:
+        super().__init__("; ".join(map(str, causes)))
+        self.causes = tuple(causes)
+        self.findings = list(findings)
+
+
+def describe_crash(error: BaseException) -> str:
+    """Say what was raised and where, without its message, which may quote a document."""
+    place = "".join(
+        f" at {PurePath(frame.filename).name}:{frame.lineno}"
+        for frame in extract_tb(error.__traceback__)[-1:]
+    )
+    missing = f" ({error})" if isinstance(error, ImportError) else ""
+    return f"{type(error).__name__}{place}{missing}"

@@ -1,0 +1,156 @@
+"""Source -> prose -> checkers -> the user's words and directives -> findings."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+
+from csc_core.dictionary import sparing
+from csc_core.directives import without_ignored
+from csc_core.errors import CheckError, CscError, describe_crash
+from csc_core.finding import Checker, Finding, Progress, Rule
+from csc_core.settings import Settings
+from csc_core.terms import TermChecker
+from csc_core.word_set import WordSet
+
+_CHINESE_RULES = frozenset(Rule) - {Rule.CONFUSABLE, Rule.SPELLING, Rule.TERM}
+
+_word_set = lru_cache(maxsize=8)(WordSet)
+
+
+class Engine:
+    """Checks documents. Making one is cheap: a checker is loaded when it is first needed."""
+
+    def __init__(
+        self,
+        settings: Settings | Mapping[str, object] | None = None,
+        *,
+        download_progress: Progress | None = None,
+        checkers: Sequence[Checker] | None = None,
+    ) -> None:
+        """`download_progress` counts the bytes of a model; `checkers` replace the built-in ones."""
+        self.settings = (
+            settings if isinstance(settings, Settings) else Settings.parse(settings or {})
+        )
+        self._download_progress = download_progress
+        self._checkers: dict[str, Callable[[], Checker]] = (
+            {name: cache(make) for name, make in self._built_in_checkers()}
+            if checkers is None
+            else {f"{type(c).__name__} {i}": _given(c) for i, c in enumerate(checkers, 1)}
+        )
+
+    def check(self, source: str, language: str, progress: Progress | None = None) -> list[Finding]:
+        """Return the findings in `source`, sorted and never overlapping.
+
+        `language` is an LSP language id. If a checker fails, raise CheckError with the findings
+        of the others. Whatever `progress` raises passes through.
+        """
+        from csc_core.prose import extract
+
+        passages = extract(source, language)
+        texts = [passage.text for passage in passages]
+        findings, failures = [], []
+        for name, make in self._checkers.items():
+            try:
+                results = _run(name, make, texts, progress)
+            except CscError as error:
+                failures.append(error)
+                continue
+            except _Abandoned as abandoned:
+                raise abandoned.reason from None
+            for passage, found in zip(passages, results, strict=True):
+                placed = map(passage.to_source, self._wanted(passage.text, found))
+                findings.extend(finding for finding in placed if finding)
+        findings = _without_overlaps(without_ignored(source, findings), len(source))
+        if failures:
+            raise CheckError(failures, findings) from failures[0]
+        return findings
+
+    def _wanted(self, text: str, findings: list[Finding]) -> Iterator[Finding]:
+        """Drop what a rule that is off found, and what would change one of the user's words."""
+        for finding in findings:
+            kept = sparing(self._words, text, finding) if finding.rule in self._rules else None
+            if kept and kept.rule != Rule.TERM:  # a spelling that the team asks for is right
+                kept = sparing(self._right_terms, text, kept)
+            if kept:
+                yield kept
+
+    @cached_property
+    def _rules(self) -> frozenset[Rule]:
+        return self.settings.rules
+
+    @cached_property
+    def _words(self) -> WordSet:
+        return _word_set(self.settings.words)
+
+    @cached_property
+    def _right_terms(self) -> WordSet:
+        return WordSet(self.settings.replace.values())
+
+    def _built_in_checkers(self) -> Iterator[tuple[str, Callable[[], Checker]]]:
+        if self._rules & _CHINESE_RULES:
+            yield "Chinese", self._chinese_checker
+        if Rule.CONFUSABLE in self._rules:
+            yield "confusable", self._confusable_checker
+        if Rule.SPELLING in self._rules:
+            yield "spelling", self._spelling_checker
+        if Rule.TERM in self._rules and self.settings.replace:
+            yield "term", lambda: TermChecker(self.settings.replace)
+
+    def _chinese_checker(self) -> Checker:
+        from csc_core.chinese.checker import ChineseChecker
+        from csc_core.model_choice import obtain_model
+
+        settings = self.settings
+        load = cache(lambda: obtain_model(settings.model, settings.device, self._download_progress))
+        return ChineseChecker(load, settings.sensitivity, self._rules)
+
+    def _confusable_checker(self) -> Checker:
+        from csc_core.context.checker import ConfusableChecker
+
+        return ConfusableChecker(self.settings)
+
+    def _spelling_checker(self) -> Checker:
+        from csc_core.spelling.checker import SpellingChecker
+
+        return SpellingChecker(self.settings)
+
+
+def _given(checker: Checker) -> Callable[[], Checker]:
+    return lambda: checker
+
+
+class _Abandoned(BaseException):
+    """Carries what `progress` raised past the handlers of a checker's own failures."""
+
+    def __init__(self, reason: Exception) -> None:
+        self.reason = reason
+
+
+def _run(
+    name: str, make: Callable[[], Checker], texts: list[str], progress: Progress | None
+) -> list[list[Finding]]:
+    """Run one checker, turning a crash into a CscError."""
+
+    def report(done: int, total: int) -> None:
+        try:
+            if progress:
+                progress(done, total)
+        except Exception as reason:
+            raise _Abandoned(reason) from reason
+
+    try:
+        return make().check(texts, report) if texts else []
+    except CscError:
+        raise
+    except Exception as error:
+        raise CscError(f"the {name} checker crashed: {describe_crash(error)}") from error
+
+
+def _without_overlaps(findings: list[Finding], length: int) -> list[Finding]:
+    """Where findings overlap, a team's term wins, and then the more confident one."""
+    taken = bytearray(length)
+    kept = []
+    for finding in sorted(findings, key=lambda f: (f.rule != Rule.TERM, -f.confidence, f.start)):
+        if not any(taken[finding.start : finding.end]):
+            taken[finding.start : finding.end] = b"\1" * (finding.end - finding.start)
+            kept.append(finding)
+    return sorted(kept, key=lambda finding: finding.start)

@@ -1,0 +1,62 @@
+"""Finding a user's words in prose."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+_APOSTROPHES = str.maketrans("’", "'")
+
+
+class WordSet:
+    """Words to look for, at a cost that does not grow with their number.
+
+    A word in lower case matches in any case; one with capitals matches as written or all in
+    capitals. In scripts that space their words, only whole words match.
+    """
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._spellings: dict[str, list[str]] = defaultdict(list)
+        lengths: dict[str, set[int]] = defaultdict(set)
+        for word in words:
+            self._spellings[_key(word)].append(word)
+            for initial in {word[0], word[0].upper()[0]}:
+                lengths[initial].add(len(word))
+        self._lengths = {initial: sorted(sizes)[::-1] for initial, sizes in lengths.items()}
+        self._initial = re.compile(f"[{re.escape(''.join(lengths))}]" if lengths else "(?!)")
+        self._longest = max((sizes[0] for sizes in self._lengths.values()), default=0)
+
+    def occurrences(self, text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+        """Yield the span and word of all that overlap [start, end), leftmost and longest first."""
+        for initial in self._initial.finditer(text, max(start - self._longest, 0), end):
+            first = initial.start()
+            if _inside_word(text, first):
+                continue
+            for length in self._lengths[initial[0]]:
+                last = first + length
+                if start < last <= len(text) and not _inside_word(text, last):
+                    word = self._word_for(text[first:last])
+                    if word is not None:
+                        yield first, last, word
+
+    def _word_for(self, written: str) -> str | None:
+        spellings = self._spellings.get(_key(written), [])
+        if written in spellings:
+            return written
+        for word in spellings:
+            plain = word.translate(_APOSTROPHES)
+            if word.islower() or written.translate(_APOSTROPHES) in (plain, plain.upper()):
+                return word
+        return None
+
+
+def _key(word: str) -> str:
+    return word.lower().translate(_APOSTROPHES)
+
+
+def _inside_word(text: str, offset: int) -> bool:
+    """Whether `offset` parts two letters or digits of a script that spaces its words."""
+    return 0 < offset < len(text) and all(
+        character.isalnum() and unicodedata.east_asian_width(character) != "W"
+        for character in text[offset - 1 : offset + 1]
+    )

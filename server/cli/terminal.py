@@ -1,0 +1,46 @@
+"""Writing to a terminal: its encoding, notices, and text that must stay text."""
+
+import io
+import logging
+import os
+import re
+import sys
+
+# Controls, line separators, the marks that reorder text, and bytes of a name that is not Unicode.
+UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def prepare_streams() -> None:
+    """Write UTF-8, except to a terminal that has a usable encoding of its own."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            own = stream.isatty() and stream.encoding != "ascii"
+            stream.reconfigure(encoding=None if own else "utf-8", errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    """Replace each character that a terminal would obey with one that it shows."""
+    return UNPRINTABLE.sub("\ufffd", text.replace("\t", " "))
+
+
+def notify(message: str) -> None:
+    """Print one line on stderr, above any progress bar."""
+    from tqdm import tqdm
+
+    tqdm.write(f"csc-lsp: {printable(message)}", file=sys.stderr)
+
+
+class NoticeHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notify(record.getMessage())
+
+
+def user_locale() -> str:
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    return next(filter(None, names), "en")
+
+
+def styled(text: str, code: str) -> str:
+    """Colour `text` with an SGR code, where stdout is a terminal that wants colour."""
+    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return f"\x1b[{code}m{text}\x1b[0m" if wanted and os.environ.get("TERM") != "dumb" else text

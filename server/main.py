@@ -1,0 +1,18 @@
+"""The `csc-lsp` command."""
+
+import sys
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    # Editors add flags of their own. Nothing else is imported first, since stdout carries LSP.
+    if "--stdio" in arguments and arguments[0].startswith("-"):
+        from csc_lsp.lsp.stdio import serve
+
+        return serve()
+    try:
+        from csc_lsp.cli.dispatch import dispatch
+
+        return dispatch(arguments)
+    except KeyboardInterrupt:
+        return 130
