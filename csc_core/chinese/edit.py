@@ -17,9 +17,9 @@ class Edit(NamedTuple):
         return text[: self.start] + self.new + text[self.end :]
 
     def collides(self, other: "Edit") -> bool:
-        """Whether the two cannot both be made. A change of length also claims its edges."""
-        edge = self.growth != 0 or other.growth != 0
-        return self.start < other.end + edge and other.start < self.end + edge
+        """Whether the two are too close to be mends of two different errors."""
+        apart = 1 if self.growth == other.growth == 0 else 2
+        return self.start < other.end + apart and other.start < self.end + apart
 
     @property
     def growth(self) -> int:
@@ -39,3 +39,17 @@ def edits_between(written: str, correct: str) -> list[Edit]:
     runs = groupby(range(len(written)), lambda i: written[i] != correct[i])
     spans = [list(run) for differs, run in runs if differs]
     return [Edit(run[0], run[-1] + 1, correct[run[0] : run[-1] + 1]) for run in spans]
+
+
+class Scored(NamedTuple):
+    confidence: float
+    edit: Edit
+
+
+def choose(scored: Iterable[Scored], threshold: float) -> list[Scored]:
+    """The most confident edits that can all be made, in reading order."""
+    chosen: list[Scored] = []
+    for one in sorted(scored, reverse=True):
+        if one.confidence >= threshold and not any(one.edit.collides(c.edit) for c in chosen):
+            chosen.append(one)
+    return sorted(chosen, key=lambda one: one.edit)

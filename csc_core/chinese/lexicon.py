@@ -64,12 +64,15 @@ class Lexicon:
             cuts.append(best[cuts[-1]][1])
         return cuts[::-1]
 
+    def rows_of_length(self, size: int) -> slice:
+        return slice(*np.searchsorted(self.keys, [1 << ID_BITS * (size - 1), 1 << ID_BITS * size]))
+
     def of_length(self, size: int) -> tuple[Ids, Floats]:
         """All words of one length as (words, size) ids, and their log counts."""
-        first, last = np.searchsorted(self.keys, [1 << ID_BITS * (size - 1), 1 << ID_BITS * size])
+        rows = self.rows_of_length(size)
         shifts = ID_BITS * np.arange(size - 1, -1, -1)
-        ids = self.keys[first:last, None] >> shifts & (1 << ID_BITS) - 1
-        return ids, self.log_counts[first:last]
+        ids = self.keys[rows, None] >> shifts & (1 << ID_BITS) - 1
+        return ids, self.log_counts[rows]
 
 
 @cache

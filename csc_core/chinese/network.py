@@ -30,7 +30,9 @@ def build_network(
     network = PointerNetwork(config, encoder)
     if trained:
         network.load_state_dict(load_file(trained / NETWORK_FILE))
-    network.precision = pick_precision(device)
+    # The LSTM gains little from bfloat16 when it only reads, and would lose its exactness.
+    if bert or learning:
+        network.precision = pick_precision(device)
     if isinstance(encoder, BertEncoder):
         encoder.freeze(network.precision, merge=not learning)
     return network.to(device).train(learning).requires_grad_(learning)

@@ -53,6 +53,28 @@ def to_traditional(symbols: str, like: str) -> str:
     return _convert(standard, symbols)
 
 
+def _is_regional_word(word: str) -> bool:
+    return any(
+        _converter(f"{region}2sp").convert(word) != _converter(f"{region}2s").convert(word)
+        for region in ("tw", "hk")
+    )
+
+
+def is_regional(symbols: str, start: int, end: int) -> bool:
+    """Whether [start, end) lies in a word that Taiwan or Hong Kong says its own way, like 程式."""
+    words = (
+        symbols[first : first + size]
+        for size in range(2, 6)
+        for first in range(max(end - size, 0), min(start, len(symbols) - size) + 1)
+    )
+    return any(
+        _is_regional_word(word)
+        and not _is_regional_word(word[1:])
+        and not _is_regional_word(word[:-1])
+        for word in words
+    )
+
+
 def is_japanese(text: str) -> bool:
     """Whether a sentence has more kana than a borrowed の or a quoted name explains."""
     kana = len(_KANA.findall(text))

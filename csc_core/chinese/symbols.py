@@ -20,6 +20,7 @@ PAD, START, END, MASK, UNKNOWN = range(5)
 FIRST_HAN = len(NON_HAN)
 ID_BITS = 13  # so that four ids make one 64-bit key
 
+PARTICLES, PRONOUNS = "的地得", "他她它"
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 HAN_CHARACTER = re.compile(f"[{HAN}]")
 

@@ -103,6 +103,14 @@ class ErrorGenerator:
             shift += edit.growth
         return apply_edits(sentence, made), mends
 
+    def habit(self, word: str) -> str:
+        """A misspelling of `word` that is no word itself, or else `word`."""
+        ids = self._alphabet.encode(f"\x01{word}\x02")
+        maker = self._rng.choice([self._real_error, self._homophone_character, self._look_alike])
+        edits = (maker(word, ids, self._rng.randrange(len(word))) for _ in range(6))
+        spellings = (edit.apply(word) for edit in edits if edit and edit.new)
+        return next((spelling for spelling in spellings if spelling not in self._words), word)
+
     def _word_at(self, sentence: str, place: int, size: int) -> int | None:
         """The start of the commonest word of `size` characters over `place`."""
         starts = range(max(place - size + 1, 0), min(place, len(sentence) - size) + 1)
@@ -194,8 +202,7 @@ class ErrorGenerator:
             return None
         right = sentence[start : start + 2]
         part = right[0] + "_" if place > start else "_" + right[1]
-        edit = self._pick_word(start, right, self._by_part[part])
-        return edit
+        return self._pick_word(start, right, self._by_part[part])
 
     def _common_character(self) -> str:
         return self._rng.choices(self._alphabet.symbols, cum_weights=self._cumulative_frequency)[0]

@@ -1,0 +1,64 @@
+"""Finding and loading the models of the Chinese checker. Nothing here touches the network."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from csc_core.chinese.config import PRESETS, ModelConfig
+from csc_core.errors import ModelError
+
+if TYPE_CHECKING:
+    from csc_core.chinese.examiner import Examiner
+    from csc_core.chinese.model import Model
+
+SHIPPED = Path(__file__).parent / "data" / "models"
+COUNTS_FILE = "counts.safetensors"  # the n-grams of a team's own text; optional
+
+
+def model_folder(name: str) -> Path:
+    """The folder of `small`, of `base`, or of the model at the path `name`."""
+    return SHIPPED / name if name in PRESETS else Path(name).expanduser()
+
+
+def needs_encoder(name: str) -> bool:
+    """Whether the model runs on bert-base-chinese."""
+    return ModelConfig.load(model_folder(name)).encoder == "bert"
+
+
+def bert_folder() -> Path:
+    from csc_core.hub import encoder_folder
+
+    folder = encoder_folder()
+    if folder is None:
+        raise ModelError("bert-base-chinese is not on this machine; run `csc-lsp model download`")
+    return folder
+
+
+def load_examiner(folder: Path, device: str) -> "Examiner":
+    """Everything of a model but its decision."""
+    config = ModelConfig.load(folder)
+    bert = bert_folder() if config.encoder == "bert" else None
+
+    from csc_core.chinese.device import pick_device
+    from csc_core.chinese.examiner import Examiner
+    from csc_core.chinese.network import build_network
+    from csc_core.chinese.ngrams import CountTable, NGrams, shipped_counts
+
+    network = build_network(config, pick_device(device), trained=folder, bert=bert)
+    own = [CountTable(folder / COUNTS_FILE)] if (folder / COUNTS_FILE).exists() else []
+    return Examiner(network, NGrams([shipped_counts(), *own]))
+
+
+@cache
+def load_model(name: str, device: str = "auto") -> "Model":
+    from safetensors import SafetensorError
+
+    from csc_core.chinese.decision import Decision
+    from csc_core.chinese.model import Model
+
+    folder = model_folder(name)
+    try:
+        return Model(name, load_examiner(folder, device), Decision.load(folder))
+    except (OSError, SafetensorError, RuntimeError, ValueError, KeyError, TypeError) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise ModelError(f"the model in {folder} cannot be loaded: {cause}") from error

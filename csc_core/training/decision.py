@@ -1,0 +1,168 @@
+"""Fit a model's decision and thresholds: `python -m csc_core.training.decision FOLDER DATA`."""
+
+import argparse
+import random
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from csc_core.chinese.decision import Classifier, Decision
+from csc_core.chinese.document_evidence import DocumentEvidence
+from csc_core.chinese.edit import Scored, apply_edits, choose
+from csc_core.chinese.examiner import Evidence, Examiner, screened
+from csc_core.chinese.ngrams import NGrams, shipped_counts
+from csc_core.chinese.symbols import HAN_CHARACTER
+from csc_core.evaluation.scores import SentenceScores, sentence_scores
+from csc_core.models import load_examiner
+from csc_core.prose import extract
+from csc_core.training.classifier import fit_classifier
+from csc_core.training.corpus import files_in, read_lines
+from csc_core.training.labelled import Labelled, clean_document, planted_documents, real_documents
+from csc_core.training.noise import ErrorGenerator
+from csc_core.training.real_errors import learn_error_model
+
+FOLDS = 8
+VERIFY = 0.03  # the screen's probability from which an edit is verified
+GUIDE = "guide"
+HAN_PER_FLAG = {"normal": 2500, "low": 6000}  # on the guide; the goal of 2,000 with a margin
+NATURAL = ("cscd_ns_dev", "cctc_train", "nlpcc2023_dev")  # the other pairs' errors were put in
+
+Case = tuple[Labelled, Evidence]
+
+
+def documents(data: Path, planted: int) -> list[Labelled]:
+    rng = random.Random(0)
+    generator = ErrorGenerator(NGrams([shipped_counts()]), rng)
+    found = [document for path in files_in([data / "train"]) for document in real_documents(path)]
+    for path in files_in([data / "text"]):
+        found += planted_documents(path, planted, generator, rng)
+    for path in files_in([data / "documents" / GUIDE]):
+        passages = extract("\n".join(read_lines(path)), "markdown")
+        found.append(clean_document(GUIDE, [prose.text for prose in passages]))
+    return found
+
+
+def propose(examiner: Examiner, labelled: Sequence[Labelled]) -> Iterator[Case]:
+    """The first pass. No document meets an error model that was learnt from its own errors."""
+    error_models = [
+        learn_error_model(
+            pair
+            for i, document in enumerate(labelled)
+            for pair in document.pairs
+            if i % FOLDS != fold and not pair.is_development
+        )
+        for fold in range(FOLDS)
+    ]
+    for i, document in enumerate(tqdm(labelled, "proposing", mininterval=5)):
+        sentences = list(document.mends)
+        hints = DocumentEvidence(sentences, examiner.ngrams).hints()
+        parts = [
+            examiner.propose(batch, hints, error_models[i % FOLDS])
+            for batch in examiner.batches(sentences)
+        ]
+        yield document, Evidence.join(parts)
+
+
+def verify(examiner: Examiner, cases: Sequence[Case], screen: Classifier) -> Iterator[Case]:
+    for document, proposed in tqdm(cases, "verifying", mininterval=5):
+        evidence = examiner.verify(screened(proposed, screen, VERIFY))
+        if evidence.edits:
+            whole = DocumentEvidence(list(document.mends), examiner.ngrams)
+            yield document, evidence.plus(whole.features(evidence.edits))
+
+
+def training_set(cases: Sequence[Case]) -> tuple[Evidence, NDArray[np.bool_], NDArray[np.float64]]:
+    """The edits outside the development sentences, whether each is right, and its weight."""
+    parts, right, weights = [], [], []
+    for document, evidence in cases:
+        part = evidence[np.array([s not in document.development for s, _ in evidence.edits], bool)]
+        parts.append(part)
+        right += [document.is_right(*edit) for edit in part.edits]
+        weights += [1.0 if document.source in NATURAL else 0.6] * len(part.edits)
+    return Evidence.join(parts), np.array(right), np.array(weights)
+
+
+def fit_screen(cases: Sequence[Case]) -> Classifier:
+    evidence, right, weights = training_set(cases)
+    return fit_classifier(evidence.features, right, weights, hidden=(48,), members=1, epochs=8)
+
+
+def fit_verdict(cases: Sequence[Case], without: Collection[str] = ()) -> Classifier:
+    evidence, right, weights = training_set(cases)
+    features = {name: values for name, values in evidence.features.items() if name not in without}
+    return fit_classifier(
+        features, right, weights, hidden=(64, 32), members=6, epochs=14, dropout=0.15, decay=0.2
+    )
+
+
+class Development:
+    """A verdict's results on the development sentences, at any threshold."""
+
+    def __init__(
+        self, labelled: Sequence[Labelled], cases: Sequence[Case], verdict: Classifier
+    ) -> None:
+        self._labelled = labelled
+        self.scored: dict[tuple[int, str], list[Scored]] = defaultdict(list)
+        for document, evidence in cases:
+            confidences = verdict.probabilities(evidence.features).tolist()
+            for (sentence, edit), confidence in zip(evidence.edits, confidences, strict=True):
+                self.scored[id(document), sentence].append(Scored(confidence, edit))
+
+    def results(
+        self, sources: Collection[str], threshold: float
+    ) -> Iterator[tuple[Labelled, str, list[Scored]]]:
+        for document in self._labelled:
+            if document.source in sources:
+                for sentence in sorted(document.development):
+                    yield document, sentence, choose(self.scored[id(document), sentence], threshold)
+
+    def scores(self, sources: Collection[str], threshold: float) -> SentenceScores:
+        return sentence_scores(
+            (
+                sentence,
+                apply_edits(sentence, document.mends[sentence]),
+                apply_edits(sentence, (c.edit for c in chosen)),
+            )
+            for document, sentence, chosen in self.results(sources, threshold)
+        )
+
+    def han_per_flag(self, threshold: float) -> float:
+        results = list(self.results([GUIDE], threshold))
+        han = sum(len(HAN_CHARACTER.findall(sentence)) for _, sentence, _ in results)
+        return han / max(sum(len(chosen) for *_, chosen in results), 1)
+
+    def thresholds(self) -> dict[str, float]:
+        """`high` has the best F1; the others are the lowest that are quiet enough on the guide."""
+        steps = [step / 100 for step in range(20, 100)]
+        f1 = np.convolve([self.scores(NATURAL, step).f1 for step in steps], np.ones(9), "same")
+        found = {"verify": VERIFY, "high": steps[int(f1.argmax())]}
+        for name, quiet in HAN_PER_FLAG.items():
+            enough = (
+                step for step in steps if step > found["high"] and self.han_per_flag(step) >= quiet
+            )
+            found[name] = next(enough, steps[-1])
+        return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a model folder that has its network")
+    parser.add_argument(
+        "data", type=Path, help="the folder that holds text/, train/ and documents/"
+    )
+    parser.add_argument("--planted", type=int, default=30_000, help="characters from each text")
+    args = parser.parse_args()
+    examiner, labelled = load_examiner(args.folder, "auto"), documents(args.data, args.planted)
+    proposed = list(propose(examiner, labelled))
+    screen = fit_screen(proposed)
+    cases = list(verify(examiner, proposed, screen))
+    verdict = fit_verdict(cases)
+    Decision(screen, verdict, Development(labelled, cases, verdict).thresholds()).save(args.folder)
+
+
+if __name__ == "__main__":
+    main()
