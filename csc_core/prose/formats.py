@@ -1,24 +1,34 @@
 """Hands a document to the extractor of its language."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 
 from csc_core.prose.collector import Collector
-from csc_core.prose.html import read_html
-from csc_core.prose.languages import resolve_language
-from csc_core.prose.lines import read_plain_text
-from csc_core.prose.markdown import read_markdown, read_mdx
+from csc_core.prose.languages import LANGUAGES, resolve_language
 from csc_core.prose.passage import Prose
 
-_READERS: dict[str, Callable[[Collector], None]] = {
-    "plaintext": read_plain_text,
-    "markdown": read_markdown,
-    "mdx": read_mdx,
-    "html": read_html,
+# By name, so that only the parsers in use are imported.
+_READERS = {
+    "plaintext": "lines:read_plain_text",
+    "markdown": "markdown:read_markdown",
+    "mdx": "markdown:read_mdx",
+    "html": "html:read_html",
+    "latex": "latex:read_latex",
+    "typst": "typst:read_typst",
+    "restructuredtext": "rst:read_rst",
+    "git-commit": "commit:read_commit_message",
+    "srt": "subtitles:read_subtitles",
+    "vtt": "subtitles:read_subtitles",
 }
 
 
 def extract(source: str, language: str) -> list[Prose]:
     """The passages of a document, in order. An unknown language is read as plain text."""
+    language = resolve_language(language)
     out = Collector(source)
-    _READERS.get(resolve_language(language), read_plain_text)(out)
+    if lexer := LANGUAGES[language].lexer:
+        from csc_core.prose.comments import read_comments
+
+        read_comments(out, lexer)
+    else:
+        resolve_name(f"csc_core.prose.{_READERS[language]}")(out)
     return out.finish()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 
 from csc_core.finding import Finding
 
@@ -83,9 +82,15 @@ class Prose:
         """Leave out the ends that no suggestion changes, but keep one character."""
         forms = [self.text[finding.start : finding.end], *finding.suggestions]
         spare = len(forms[0]) - 1
-        head = min(len(commonprefix(forms)), spare)
-        tail = min(len(commonprefix([form[head:][::-1] for form in forms])), spare - head)
+        head = min(_shared_start(forms), spare)
+        tail = min(_shared_start([form[head:][::-1] for form in forms]), spare - head)
         suggestions = tuple(form[head : len(form) - tail] for form in forms[1:])
         return replace(
             finding, start=finding.start + head, end=finding.end - tail, suggestions=suggestions
         )
+
+
+def _shared_start(texts: list[str]) -> int:
+    """How many characters all texts begin with."""
+    differences = (i for i, column in enumerate(zip(*texts, strict=False)) if len(set(column)) > 1)
+    return next(differences, min(map(len, texts)))

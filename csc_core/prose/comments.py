@@ -1,0 +1,92 @@
+"""Comments and docstrings in source code, as Pygments finds them."""
+
+import re
+from collections.abc import Iterator
+
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, String
+
+from csc_core.prose.collector import Collector
+from csc_core.prose.lines import Span, line_spans
+from csc_core.prose.notes import add_notes
+
+_DIRECTIVES = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
+_OPENER = re.compile(
+    r"\s*+(?:(?P<block>/\*[*!]*+<?|<!--|<#|#=|\{-\|?|--\[=*\[|=begin|[rRuU]{0,2}(?:\"{3}|'{3}))"
+    r"|//[/!]*+<?|#++[':]?|--++(?: ?[|^])?|;++|%++)? ?"
+)
+_MARGIN = re.compile(r"[ \t]*+(?:\*++(?!\S)|\*(?!\*))? ?")
+_CLOSER = re.compile(r"(?:\*/|-->|#>|=#|-\}|\]=*\]|=end|\"{3}|'{3})$")
+_NEXT_LINE = re.compile(r"[ \t]*\n[ \t]*")
+
+# A lexer's time goes by the token. In these languages, a line that has no quote, slash or the like
+# cannot open or close a comment or a string, so the lexer is shown one long name in its place.
+_SLOW_LEXERS = re.compile("c|cpp|objective-c|csharp|java|kotlin|scala|(java|type)script|ruby|perl")
+_PLAIN_CODE = re.compile(
+    r"^([ \t]*+)\w++[ (.](?:[\w ,.;:=+()\[\]&|!?>*-]|<(?!<))+(?=[\w;,:{)\]]$)",
+    re.MULTILINE | re.ASCII,
+)
+
+
+def read_comments(out: Collector, lexer_name: str) -> None:
+    source = out.source
+    block: list[Span] = []
+    last_end, last_column, last_alone = 0, 0, False
+    line_start = scanned = 0
+    for start, end in _comments(source, lexer_name):
+        line_start = source.rfind("\n", scanned, start) + 1 or line_start
+        scanned, column = start, start - line_start
+        alone = not source[max(line_start, start - 200) : start].strip()
+        # A remark after code goes on in the next line only if that is aligned with it.
+        continues = _NEXT_LINE.fullmatch(source, last_end, start) and (
+            last_alone or column >= last_column
+        )
+        if not continues:
+            add_notes(out, block)
+            block = []
+        block += _lines_without_markers(source, start, end)
+        last_end, last_column, last_alone = end, column, alone
+    add_notes(out, block)
+
+
+def _comments(source: str, lexer_name: str) -> Iterator[Span]:
+    """The span of each comment, which a lexer may hand over in pieces, without space around it."""
+    if _SLOW_LEXERS.fullmatch(lexer_name):
+        source = _PLAIN_CODE.sub(lambda match: match[1].ljust(len(match[0]), "x"), source)
+    lexer = get_lexer_by_name(lexer_name)
+    start = end = 0
+    code = ""
+    # Some lexers see a comment only if a line end follows it.
+    for offset, token, value in lexer.get_tokens_unprocessed(source + "\n"):
+        if token in Comment:
+            is_comment = token not in _DIRECTIVES
+        else:  # a string that opens a line is no docstring if it is an argument or a value
+            is_comment = token is String.Doc and not code.endswith(("(", "[", ",", "=", "\\\n"))
+        if is_comment and source.startswith(value.rstrip(), offset):
+            if offset != end or (source[end - 1 : end] == "\n" and token is not Comment.Multiline):
+                yield from _stripped(source, start, end)
+                start = offset
+            end = offset + len(value)
+        elif token is not String.Affix and not value.isspace():
+            code = value
+    yield from _stripped(source, start, end)
+
+
+def _stripped(source: str, start: int, end: int) -> Iterator[Span]:
+    text = source[start:end]
+    if text.strip():
+        yield start + len(text) - len(text.lstrip()), start + len(text.rstrip())
+
+
+def _lines_without_markers(source: str, start: int, end: int) -> Iterator[Span]:
+    opener = _OPENER.match(source, start, end)
+    assert opener  # it can match nothing
+    if opener["block"]:
+        closer = _CLOSER.search(source, max(opener.end(), end - 8), end)
+        end = closer.start() if closer else end
+        marker = _MARGIN if opener["block"].startswith("/*") else None
+    else:
+        marker = _OPENER
+    for number, (line_start, line_end) in enumerate(line_spans(source, opener.end(), end)):
+        margin = marker.match(source, line_start, line_end) if number and marker else None
+        yield margin.end() if margin else line_start, line_end

@@ -1,0 +1,37 @@
+"""The tokens of our Pygments lexers for markup, and what each does to the passage."""
+
+from pygments.lexer import Lexer
+from pygments.token import Token
+
+from csc_core.prose.collector import Collector
+
+TEXT = Token.Text
+MARKUP = Token.Markup  # not seen; the passage goes on
+OBJECT = Token.Object  # seen but not read: code, maths, a reference
+ESCAPE = Token.Escape  # stands for its last character
+SPACE = Token.Space
+WRAP = Token.Wrap
+BREAK = Token.Break
+BEGIN_ASIDE = Token.BeginAside
+END_ASIDE = Token.EndAside
+
+
+def add_tokens(out: Collector, lexer: Lexer, start: int, end: int) -> None:
+    """Lex a range of the source and collect its prose."""
+    for offset, token, value in lexer.get_tokens_unprocessed(out.source[start:end]):
+        if token is TEXT:
+            out.text(start + offset, start + offset + len(value))
+        elif token is OBJECT:
+            out.stand_in()
+        elif token is BREAK:
+            out.end()
+        elif token is WRAP:
+            out.wrap()
+        elif token is ESCAPE:
+            out.stand_in(value[-1])
+        elif token is SPACE:
+            out.stand_in(" ")
+        elif token is BEGIN_ASIDE:
+            out.begin_aside()
+        elif token is END_ASIDE:
+            out.end_aside()
