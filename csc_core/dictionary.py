@@ -53,8 +53,9 @@ def sparing(words: WordSet, text: str, finding: Finding) -> Finding | None:
 
     def spares(suggestion: str) -> bool:
         written = text[finding.start : finding.end]
-        before = len(commonprefix([written, suggestion]))
-        after = len(commonprefix([written[before:][::-1], suggestion[before:][::-1]]))
+        before = len(commonprefix([written, suggestion]))  # noqa: RUF071
+        ends = [written[before:][::-1], suggestion[before:][::-1]]
+        after = len(commonprefix(ends))  # noqa: RUF071
         first, last = finding.start + before, finding.end - after
         return not any(start < last and first < end for start, end in spans)
 

@@ -25,8 +25,3 @@ class Lines:
     def start(self, line: int) -> int:
         """The offset at which `line` starts; the text's length for a line past the last."""
         return self._starts[line] if line < len(self._starts) else self._length
-
-    def position(self, offset: int) -> tuple[int, int]:
-        """The line of `offset`, and its column in code points."""
-        line = self.line_at(offset)
-        return line, offset - self._starts[line]

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _APOSTROPHES = str.maketrans("’", "'")
 
 
@@ -12,7 +14,8 @@ class WordSet:
     """Words to look for, at a cost that does not grow with their number.
 
     A word in lower case matches in any case; one with capitals matches as written or all in
-    capitals. In scripts that space their words, only whole words match.
+    capitals. In scripts that space their words, only whole words match. Zero-width characters
+    in the text do not count.
     """
 
     def __init__(self, words: Iterable[str]) -> None:
@@ -28,6 +31,20 @@ class WordSet:
 
     def occurrences(self, text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
         """Yield the span and word of all that overlap [start, end), leftmost and longest first."""
+        reach = 2 * self._longest + 2
+        low, high = max(start - reach, 0), min(end + reach, len(text))
+        if not _INVISIBLE.search(text, low, high):
+            yield from self._visible_occurrences(text, start, end)
+            return
+        offsets = [i for i in range(low, high) if not _INVISIBLE.match(text, i)]
+        visible = _INVISIBLE.sub("", text[low:high])
+        span = bisect_left(offsets, start), bisect_left(offsets, end)
+        for first, last, word in self._visible_occurrences(visible, *span):
+            yield offsets[first], offsets[last - 1] + 1, word
+
+    def _visible_occurrences(
+        self, text: str, start: int, end: int
+    ) -> Iterator[tuple[int, int, str]]:
         for initial in self._initial.finditer(text, max(start - self._longest, 0), end):
             first = initial.start()
             if _inside_word(text, first):

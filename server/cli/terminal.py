@@ -44,3 +44,7 @@ def styled(text: str, code: str) -> str:
     """Colour `text` with an SGR code, where stdout is a terminal that wants colour."""
     wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     return f"\x1b[{code}m{text}\x1b[0m" if wanted and os.environ.get("TERM") != "dumb" else text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,138 @@
+"""Mend typos, asking before each change."""
+
+import io
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from difflib import diff_bytes, unified_diff
+from unicodedata import normalize
+
+from tqdm import tqdm
+
+from csc_core.dictionary import add_word
+from csc_core.errors import CscError
+from csc_core.finding import Finding
+from csc_core.project import dictionary_for, user_dictionary
+from csc_core.text_file import write_text
+from csc_lsp.cli.formats.text import describe
+from csc_lsp.cli.inputs import STDIN, Document, Inputs
+from csc_lsp.cli.options import add_input_arguments, add_settings_arguments
+from csc_lsp.cli.progress import Bar
+from csc_lsp.cli.report import Report, Reporter
+from csc_lsp.cli.terminal import counted, notify, printable
+
+_Fix = tuple[Finding, str]
+_NO_LINE_END = b"\\ No newline at end of file\n"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_input_arguments(parser, stdin=False)
+    parser.add_argument(
+        "--diff", action="store_true", help="print the best fixes as a patch, and write nothing"
+    )
+    add_settings_arguments(parser)
+    parser.epilog = "Exits with 0 if no finding is left, 1 if some are, and 2 on an error."
+
+
+def run(args: Namespace) -> int:
+    if STDIN in args.paths:
+        raise CscError("fix needs files, since answers come from standard input; see `check -`")
+    inputs, bar, dialogue = Inputs(args), Bar("checking"), _Dialogue()
+    reporter = Reporter(inputs.fail, bar)
+    found = fixed = 0
+    for document in inputs.documents(bar):
+        reports = reporter.check(document)
+        found += len(reports)
+        if not reports:
+            continue
+        try:
+            with tqdm.external_write_mode():
+                if args.diff:
+                    _print_patch(document, reports)
+                elif fixes := list(dialogue.accepted(reports)):
+                    write_text(document.path, document.file, _fixed(document, fixes))
+                    fixed += len(fixes)
+        except CscError as error:
+            inputs.fail(str(error))
+        if dialogue.ended:
+            break
+    if not args.diff:
+        notify(f"fixed {fixed} of {counted(found, 'finding')}")
+    return inputs.exit_status(found - fixed - dialogue.allowed)
+
+
+class _Dialogue:
+    def __init__(self) -> None:
+        self.ended = False
+        self.allowed = 0  # findings that the user's new words did away with
+        self._words: set[str] = set()
+
+    def accepted(self, reports: Iterable[Report]) -> Iterator[_Fix]:
+        for report in reports:
+            if report.text not in self._words:
+                print(describe(report))
+                suggestion = self._ask(report)
+                if suggestion is not None:
+                    yield report.finding, suggestion
+            self.allowed += report.text in self._words
+            if self.ended:
+                return
+
+    def _ask(self, report: Report) -> str | None:
+        """Return the suggestion that the user takes, if any."""
+        offers = {str(n) if n > 1 else "y": s for n, s in enumerate(report.finding.suggestions, 1)}
+        choices = [f"[{key}] {printable(fix) or 'delete'}" for key, fix in offers.items()]
+        prompt = "  ".join([*choices, "[n] skip", "[w] add to dictionary", "[q] quit: "])
+        while True:
+            print(prompt, end="", flush=True)
+            line = sys.stdin.buffer.readline().decode(errors="replace")
+            if not (line and sys.stdin.isatty()):
+                print()
+            # An input method that is still in Chinese mode types full-width letters.
+            answer = normalize("NFKC", line).strip().lower() if line else "q"
+            answer = {"1": "y", "yes": "y", "no": "n", "quit": "q"}.get(answer, answer)
+            if answer in offers:
+                return offers[answer]
+            self.ended = answer == "q"
+            if answer in ("", "n", "q") or (answer == "w" and self._add_word(report)):
+                return None
+
+    def _add_word(self, report: Report) -> bool:
+        dictionary = dictionary_for(report.document.path, None) or user_dictionary()
+        try:
+            add_word(dictionary, report.text)
+        except CscError as error:
+            notify(str(error))
+            return False
+        notify(f"added {report.text} to {dictionary}")
+        self._words.add(report.text)
+        return True
+
+
+def _fixed(document: Document, fixes: Iterable[_Fix]) -> str:
+    source, pieces, done = document.file.text, [], 0
+    for finding, suggestion in fixes:
+        pieces += [source[done : finding.start], suggestion]
+        done = finding.end
+    return "".join(pieces) + source[done:]
+
+
+def _print_patch(document: Document, reports: list[Report]) -> None:
+    """Print the file's own bytes, so that the patch applies; but to a terminal, readable text."""
+    file = document.file
+    best = [(r.finding, r.finding.suggestions[0]) for r in reports if r.finding.suggestions]
+    text = _fixed(document, best)
+    if sys.stdout.isatty():
+        for line in _patch(document, file.text.encode(), text.encode()):
+            print(printable(line.decode(errors="replace").rstrip("\r\n")))
+    else:
+        sys.stdout.buffer.writelines(_patch(document, file.data, file.encode(text)))
+
+
+def _patch(document: Document, old: bytes, new: bytes) -> Iterator[bytes]:
+    name = document.relative_name.lstrip("/").encode(errors="surrogateescape")
+    if b" " in name:
+        name += b"\t"  # tells `patch` where the name ends
+    versions = io.BytesIO(old).readlines(), io.BytesIO(new).readlines()  # a patch ends lines at LF
+    for line in diff_bytes(unified_diff, *versions, b"a/" + name, b"b/" + name):
+        yield from [line] if line.endswith(b"\n") else [line + b"\n", _NO_LINE_END]

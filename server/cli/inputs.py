@@ -1,0 +1,117 @@
+"""From the paths on a command line to documents, each with its settings."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from csc_core.errors import CscError
+from csc_core.lines import Lines
+from csc_core.project import absolute, is_excluded, settings_for
+from csc_core.prose import resolve_language
+from csc_core.settings import Settings
+from csc_core.text_file import MAX_BYTES, TextFile, decode, read_text
+from csc_lsp.cli.options import flags_of
+from csc_lsp.cli.progress import Bar
+from csc_lsp.cli.terminal import notify
+from csc_lsp.cli.walk import walk
+
+STDIN = "-"
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    file: TextFile
+    settings: Settings
+
+    @property
+    def name(self) -> str:
+        return _shown(self.path)
+
+    @property
+    def relative_name(self) -> str:
+        """The name from the working folder, if the file is in it, as patches and CI need it."""
+        path, here = absolute(self.path), Path.cwd()
+        return _shown(path.relative_to(here) if path.is_relative_to(here) else path)
+
+    @property
+    def language(self) -> str:
+        return resolve_language("plaintext", self.path.name)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.file.text)
+
+
+class Inputs:
+    """What cannot be used is reported and noted in `errors`, and the rest goes on."""
+
+    def __init__(self, args: Namespace) -> None:
+        self.errors: dict[str, None] = {}  # an ordered set
+        self._flags = flags_of(args)
+        self._encoding: str | None = args.encoding
+        self._settings: dict[Path, tuple[Settings, list[str]]] = {}
+        self._stdin = Path(getattr(args, "stdin_name", None) or "<stdin>")
+        named = [path for name in args.paths for path in self._expand(name)]
+        self.paths = list({absolute(path): path for path in named}.values())
+        self._reads_stdin = STDIN in args.paths
+
+    def fail(self, message: str) -> None:
+        if message not in self.errors:
+            self.errors[message] = None
+            notify(message)
+
+    def exit_status(self, findings: int) -> int:
+        return 2 if self.errors else int(findings > 0)
+
+    def documents(self, bar: Bar) -> Iterator[Document]:
+        """Read one document at a time, giving each its share of `bar`."""
+        sizes = [_size(path) for path in self.paths]
+        for path in bar.parts(self.paths, sizes):
+            settings, problems = self._settings_of(path)
+            for problem in problems:
+                self.fail(problem)
+            try:
+                if not problems:  # findings under other settings than were meant would mislead
+                    yield Document(path, self._read(path), settings)
+            except CscError as error:
+                self.fail(str(error))
+
+    def _read(self, path: Path) -> TextFile:
+        if self._reads_stdin and absolute(path) == absolute(self._stdin):
+            return decode(sys.stdin.buffer.read(MAX_BYTES + 1), str(path), self._encoding)
+        return read_text(path, self._encoding)
+
+    def _expand(self, name: str) -> Iterator[Path]:
+        path = self._stdin if name == STDIN else Path(name)
+        if self._is_excluded(path):
+            notify(f"{path}: skipped, since the `exclude` setting names it")
+        elif name != STDIN and os.path.isdir(name):  # noqa: PTH112 (Path's may raise)
+            yield from walk(path, self._is_excluded, self.fail)
+        else:
+            yield path
+
+    def _is_excluded(self, path: Path) -> bool:
+        return is_excluded(path, self._settings_of(path)[0])
+
+    def _settings_of(self, path: Path) -> tuple[Settings, list[str]]:
+        folder = absolute(path).parent
+        if folder not in self._settings:
+            self._settings[folder] = settings_for(path, flags=self._flags)
+        return self._settings[folder]
+
+
+def _size(path: Path) -> int:
+    try:
+        return min(path.stat().st_size, MAX_BYTES) or 1
+    except OSError:
+        return 1  # reading it will say why
+
+
+def _shown(path: Path) -> str:
+    """A path with `/`, and with its Chinese readable under an ASCII locale too."""
+    return path.as_posix().encode(errors="surrogateescape").decode(errors="surrogateescape")

@@ -1,0 +1,62 @@
+"""Checking documents, and their findings as the output formats need them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from csc_core import CheckError, CscError, Engine, Finding, ModelError
+from csc_core.finding import Progress
+from csc_lsp.cli.inputs import Document
+from csc_lsp.cli.progress import DownloadBar
+from csc_lsp.cli.terminal import user_locale
+from csc_lsp.messages import message
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A finding in its document. Lines and columns count from 1, and no finding spans lines."""
+
+    document: Document
+    finding: Finding
+
+    @property
+    def text(self) -> str:
+        return self.document.file.text[self.finding.start : self.finding.end]
+
+    @property
+    def line(self) -> int:
+        return self.document.lines.line_at(self.finding.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.finding.start - self.document.lines.start(self.line - 1) + 1
+
+    @property
+    def message(self) -> str:
+        return message(self.finding, self.text, user_locale())
+
+
+class Reporter:
+    """Checks documents, telling `fail` of each that could not be checked in full."""
+
+    def __init__(self, fail: Callable[[str], None], progress: Progress) -> None:
+        self._fail, self._progress = fail, progress
+        self._download = DownloadBar()
+        self._broken_models: set[tuple[str, str]] = set()  # trying again could cost seconds a file
+
+    def check(self, document: Document) -> list[Report]:
+        settings = document.settings
+        model = settings.model, settings.device
+        if model in self._broken_models:
+            self._fail(f"{document.name}: not checked, since its model failed to load")
+            return []
+        engine = Engine(settings, download_progress=self._download)
+        try:
+            findings = engine.check(document.file.text, document.language, self._progress)
+        except CscError as error:
+            self._fail(f"{document.name}: {error}")
+            if not isinstance(error, CheckError):
+                return []
+            findings = error.findings
+            if any(isinstance(cause, ModelError) for cause in error.causes):
+                self._broken_models.add(model)
+        return [Report(document, finding) for finding in findings]
