@@ -5,6 +5,7 @@ import re
 from array import array
 from bisect import bisect_right
 from functools import cache
+from itertools import groupby
 
 from csc_core.prose.passage import OBJECT, STAND_IN, Prose
 
@@ -39,7 +40,8 @@ def _mask(inline: str) -> re.Pattern[str]:
 class Collector:
     """Extractors read `source` and report its pieces in order, by offsets into it.
 
-    `source` has LF line ends and no BOM; the passages get offsets into the original.
+    `source` has LF line ends and no BOM; the passages get offsets into the original. An extractor
+    may overwrite parts of `source`, keeping its length: such a part is never taken for prose.
     """
 
     def __init__(self, original: str) -> None:
@@ -49,7 +51,7 @@ class Collector:
             "i", (match.end() - n for n, match in enumerate(re.finditer("\r\n", body), 1))
         )
         body = body.replace("\r\n", "\n").replace("\r", "\n")
-        self.source = re.sub("[\0\ud800-\udfff]", OBJECT, body)
+        self.source = self._as_written = re.sub("[\0\ud800-\udfff]", OBJECT, body)
         self._mask = _mask("")
         self._pieces: list[tuple[str, int]] = []  # text, and where it starts or STAND_IN
         self._wrapped = False
@@ -63,13 +65,13 @@ class Collector:
     def text(self, start: int, end: int) -> None:
         """Add source text. A line break in it is a wrap, and a blank line ends the passage."""
         for match in _LINE_BREAK.finditer(self.source, start, end):
-            self._add(self.source[start : match.start()], start)
+            self._add_line(start, match.start())
             if match[1]:
                 self.end()
             else:
                 self.wrap()
             start = match.end()
-        self._add(self.source[start:end], start)
+        self._add_line(start, end)
 
     def text_with_entities(self, start: int, end: int) -> None:
         """Add source text in which HTML's character references count."""
@@ -129,6 +131,19 @@ class Collector:
         self.end()
         self._passages.sort(key=lambda passage: passage[0])
         return [prose for _, prose in self._passages]
+
+    def _add_line(self, start: int, end: int) -> None:
+        text = self.source[start:end]
+        if self._as_written.startswith(text, start):
+            self._add(text, start)
+            return
+        for is_written, run in groupby(map(str.__eq__, text, self._as_written[start:end])):
+            run_end = start + sum(1 for _ in run)
+            if is_written:
+                self._add(self.source[start:run_end], start)
+            else:
+                self.stand_in()
+            start = run_end
 
     def _add(self, text: str, start: int) -> None:
         if not text:

@@ -21,7 +21,7 @@ _NEXT_LINE = re.compile(r"[ \t]*\n[ \t]*")
 
 # A lexer's time goes by the token. In these languages, a line that has no quote, slash or the like
 # cannot open or close a comment or a string, so the lexer is shown one long name in its place.
-_SLOW_LEXERS = re.compile("c|cpp|objective-c|csharp|java|kotlin|scala|(java|type)script|ruby|perl")
+_SLOW_LEXERS = re.compile("c|cpp|objective-c|csharp|go|java|kotlin|scala|(java|type)script|perl|python|ruby|rust")
 _PLAIN_CODE = re.compile(
     r"^([ \t]*+)\w++[ (.](?:[\w ,.;:=+()\[\]&|!?>*-]|<(?!<))+(?=[\w;,:{)\]]$)",
     re.MULTILINE | re.ASCII,
@@ -58,7 +58,7 @@ def _comments(source: str, lexer_name: str) -> Iterator[Span]:
     code = ""
     # Some lexers see a comment only if a line end follows it.
     for offset, token, value in lexer.get_tokens_unprocessed(source + "\n"):
-        if token in Comment:
+        if token[:1] == Comment:
             is_comment = token not in _DIRECTIVES
         else:  # a string that opens a line is no docstring if it is an argument or a value
             is_comment = token is String.Doc and not code.endswith(("(", "[", ",", "=", "\\\n"))

@@ -5,35 +5,8 @@ from html.parser import HTMLParser
 from csc_core.prose.collector import TEMPLATE_TAG, TEX_MATH, Collector
 
 _INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "data",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "ins",
-        "mark",
-        "nobr",
-        "q",
-        "rb",
-        "ruby",
-        "s",
-        "small",
-        "span",
-        "strike",
-        "strong",
-        "time",
-        "u",
-        "wbr",
-    ]
+    "a abbr b bdi bdo big cite data del dfn em font i ins mark nobr q rb ruby s small span "  # noqa: SIM905
+    "strike strong time u wbr".split()
 )
 _UNREAD_INLINE = frozenset(["code", "kbd", "samp", "tt", "var", "sub", "sup"])
 _UNREAD_BLOCKS = frozenset(["pre", "script", "style", "textarea", "svg", "math", "xmp"])

@@ -34,7 +34,10 @@ _STYLES = (
     "|enquote|CJKunder[a-z]+|centerline"
 )
 _STYLES_AFTER_ARGUMENT = "href|textcolor|colorbox|foreignlanguage|hyperlink|raisebox|scalebox"
-_HEADINGS = "part|chapter|(?:sub){0,2}section|(?:sub)?paragraph|(?:sub|frame|framesub)?title|(?:sub)?caption"
+_HEADINGS = (
+    "part|chapter|(?:sub){0,2}section|(?:sub)?paragraph|(?:sub|frame|framesub)?title"
+    "|(?:sub)?caption"
+)
 _NOTES = "footnote|footnotetext|marginpar|thanks"
 _DECLARATIONS = (
     "(?:bf|md)series|(?:it|sl|sc|up)shape|(?:rm|sf)family|bf|it|em|rm|sf|tiny|small|[Ll]arge|LARGE"

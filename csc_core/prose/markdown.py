@@ -29,7 +29,7 @@ _FRONT_MATTER = re.compile(
 )
 # No pattern here crosses a backtick, so none can reach into or out of code.
 _FOREIGN = (
-    r"\$\$[ \t]*\n(?:[^$`~]|~(?!~~))*+\$\$"
+    r"\$\$(?:[^$`~\n]|~(?!~~)|\n(?!\n[^\n\\]*(?:[。：，]|[a-z]{3} [a-z]{3})))++\$\$"
     r"|\\\[(?=\s|[^]\n]{0,200}[=^_])(?:[^\\`~]|\\[^][])*+\\\]"
     r"|\\begin\{(?P<math>[a-z]+\*?)\}(?:[^\\`]|\\(?!(?:begin|end)\{(?P=math)))*+\\end\{(?P=math)\}"
     r"|\{[%{][-<% ]*(?:highlight|codeblock)\b(?:[^{`]|\{(?![%{]))*+"
@@ -49,10 +49,10 @@ _MYST_PROSE = re.compile(r"\{(?:note|tip|hint|warning|caution|important|danger|a
 _LEFTOVERS = (
     # Emphasis that is unfinished or that CommonMark rejects (**注意：**请), labels and attributes
     r"(?P<drop>\*{2,}|~~|==(?=[^\s=])|(?<=[^\s=])==|\[\^[^][\s]++\]:?|^\[![\w-]+\][+-]? ?"
-    r"| ?\{(?::|[#.][\w-]|[a-z]+=)[^{}]*+\})"
+    r"| ?\{ ?(?::|[#.][\w-]|[a-z]+=)[^{}]*+\}|:end_tab:)"
     rf"|(?::[a-z_:]{{1,30}}:|\{{[a-z:]{{1,30}}\}})(?:{OBJECT}|`[^`]*+`)|{CODE_SPAN}"
     r"|\]\([^()\s]*+\)?|\]\[[^][]*+\]|</?[A-Za-z][\w.-]*+ [\w:-]++=[^<>]*+>?"
-    r"|\$ (?=[^$]*[\\=^_])[^$]*+\$"
+    r"|!\[[^][]*+\]\([^()]*+\)|\$ (?=[^$]*[\\=^_])[^$]*+\$"
 )
 _STYLES = frozenset(("Emphasis", "Strong", "Strikethrough"))
 _SILENT = frozenset(("FootnoteReference", "TaskListMarker"))

@@ -39,7 +39,7 @@ class _InlineLexer(RegexLexer):
             (r"``(?s:.*?)(?:``|\Z)", OBJECT),
             (
                 r"((?::(?:ref|doc|term):)?`)([^`<]*[^`<\s])(\s*+<[^`<>]*+>`_{0,2})",
-                bygroups(MARKUP, TEXT, MARKUP),
+                bygroups(MARKUP, TEXT, MARKUP),  # type: ignore[no-untyped-call]
             ),
             (r"(?::[\w:.+-]{1,40}:)?`[^`]*+`?(?:__?|:[a-z]+:)?", OBJECT),
             (r"\|[^|\s][^|]*+\|_{0,2}", OBJECT),
