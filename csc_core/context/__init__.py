@@ -1,0 +1,1 @@
+"""Choosing among confusable words by their context."""

@@ -1,0 +1,54 @@
+"""A doubt as a finding: suggestions in the writer's style, and the words that decided it."""
+
+import numpy as np
+
+from csc_core.context.detector import Doubt
+from csc_core.context.features import templates_for
+from csc_core.context.model import probabilities
+from csc_core.context.tokens import APOSTROPHES, REACH, Members, is_chinese
+from csc_core.finding import Finding, Rule
+
+_MOST_EVIDENCE = 2  # words, or twice as many Han characters
+
+
+def finding_of(doubt: Doubt, text: str, spellings: Members) -> Finding:
+    """`text` is the doubt's passage, and `spellings` are its set's members as one writes them."""
+    shares = probabilities(doubt.weights.sum(0))
+    better = [int(rival) for rival in np.argsort(-shares) if shares[rival] > shares[doubt.written]]
+    return Finding(
+        doubt.start,
+        doubt.end,
+        Rule.CONFUSABLE,
+        float(shares[better[0]]),
+        tuple(_styled(spellings[rival], doubt.window, text) for rival in better),
+        _evidence(doubt, better[0]),
+    )
+
+
+def _styled(member: str, window: list[str], text: str) -> str:
+    """A member in the written word's letter case, and with the passage's apostrophe."""
+    written = window[REACH]
+    usual = "’" if "'" not in text and any(mark in text for mark in "’“") else "'"
+    member = member.replace("'", next((mark for mark in written if mark in APOSTROPHES), usual))
+    if member == "i":
+        return "I"
+    if written == "I" and window[REACH - 1]:
+        return member
+    if written.isupper() and len(written) > 1:
+        return member.upper()
+    return member[0].upper() + member[1:] if written[0].isupper() else member
+
+
+def _evidence(doubt: Doubt, rival: int) -> tuple[str, ...]:
+    """The nearby words that speak most for the rival, in the order of the text."""
+    window = doubt.window
+    support = doubt.weights[:, rival] - doubt.weights[:, doubt.written]
+    credit = np.zeros(len(window))
+    for template, weight in zip(templates_for(doubt.members), support, strict=True):
+        for _, offset in template.slots:
+            credit[REACH + offset] += weight / len(template.slots)
+    telling = [i for i in np.argsort(-credit) if credit[i] > 0 and window[i][:1].isalnum()]
+    if not is_chinese(doubt.members):
+        return tuple(dict.fromkeys(window[i] for i in sorted(telling[:_MOST_EVIDENCE])))
+    chosen = telling[: 2 * _MOST_EVIDENCE]
+    return tuple("".join(token if i in chosen else " " for i, token in enumerate(window)).split())
