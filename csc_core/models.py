@@ -1,5 +1,7 @@
 """Finding and loading the models of the Chinese checker. Nothing here touches the network."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +36,18 @@ def bert_folder() -> Path:
     return folder
 
 
+@contextmanager
+def reading_model(folder: Path) -> Iterator[None]:
+    """Turn the ways in which a damaged model folder fails into a ModelError that names it."""
+    from safetensors import SafetensorError
+
+    try:
+        yield
+    except (OSError, SafetensorError, RuntimeError, ValueError, KeyError, TypeError) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise ModelError(f"the model in {folder} cannot be loaded: {cause}") from error
+
+
 def load_examiner(folder: Path, device: str) -> "Examiner":
     """Everything of a model but its decision."""
     config = ModelConfig.load(folder)
@@ -51,14 +65,9 @@ def load_examiner(folder: Path, device: str) -> "Examiner":
 
 @cache
 def load_model(name: str, device: str = "auto") -> "Model":
-    from safetensors import SafetensorError
-
     from csc_core.chinese.decision import Decision
     from csc_core.chinese.model import Model
 
     folder = model_folder(name)
-    try:
+    with reading_model(folder):
         return Model(name, load_examiner(folder, device), Decision.load(folder))
-    except (OSError, SafetensorError, RuntimeError, ValueError, KeyError, TypeError) as error:
-        cause = " ".join(str(error).split())[:200]
-        raise ModelError(f"the model in {folder} cannot be loaded: {cause}") from error

@@ -77,8 +77,8 @@ class Layer(nn.Module):
         # Written out: on the CPU the fused kernel's backward pass is three times slower.
         attended = torch.add(padding, query @ key.mT, alpha=_SCALE).softmax(-1) @ value
         x = self.mix_norm(x + self.mix(attended.transpose(1, 2).reshape(-1, _WIDTH)))
-        x = self.norm(x + self.narrow(functional.gelu(self.widen(x))))
-        return x
+        states: Tensor = self.norm(x + self.narrow(functional.gelu(self.widen(x))))
+        return states
 
 
 class BertEncoder(Encoder):

@@ -114,7 +114,7 @@ def _word_of(sentence: str, edit: Edit) -> tuple[int, int]:
 
 
 def _in_script(sentence: Sentence, edit: Edit) -> Edit | None:
-    """The edit as its document would write it; None if that only swaps one right form for another."""
+    """The edit as its document would write it; None if that only swaps two right forms."""
     if not sentence.traditional:
         return edit
     written = sentence.written

@@ -9,12 +9,13 @@ from csc_core.errors import ModelError
 
 FORMAT = 1
 CONFIG_FILE = "config.json"
+LARGEST_SIZE = 2048
 
 
 @dataclass(frozen=True, slots=True)
 class ModelConfig:
     encoder: Literal["lstm", "bert"]
-    # What a generated character outside the confusion set costs: everything, a learnt price, nothing.
+    # What it costs to leave the confusion set: everything, a learnt price, or nothing.
     guidance: Literal["mask", "price", "none"]
     gate: int = 128  # the width of the pointer head
     embedding: int = 128  # this and the next two are the LSTM network's
@@ -22,6 +23,13 @@ class ModelConfig:
     attention: int = 16
     dropout: float = 0.0
     rank: int = 16  # of BERT's adapter
+
+    def __post_init__(self) -> None:
+        if self.encoder not in ("lstm", "bert") or self.guidance not in ("mask", "price", "none"):
+            raise ValueError(f"unknown encoder or guidance: {self.encoder!r}, {self.guidance!r}")
+        for size in ("gate", "embedding", "hidden", "attention", "rank"):
+            if not 1 <= getattr(self, size) <= LARGEST_SIZE:
+                raise ValueError(f"{size} must be from 1 to {LARGEST_SIZE}")
 
     def save(self, folder: Path) -> None:
         fields = {"format": FORMAT, **asdict(self)}
@@ -38,8 +46,6 @@ class ModelConfig:
                     f"it has format {version!r}, and this release reads format {FORMAT}"
                 )
             config = ModelConfig(**fields)
-            if config.encoder not in ("lstm", "bert"):
-                raise ValueError(f"unknown encoder {config.encoder!r}")
         except (OSError, ValueError, TypeError) as error:
             raise ModelError(
                 f"{folder} is not a usable model folder: {CONFIG_FILE}: {error}"

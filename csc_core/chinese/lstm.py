@@ -31,8 +31,10 @@ class LstmEncoder(Encoder):
         self.dropout = nn.Dropout(config.dropout)
 
     def _embed(self, ids: Tensor) -> Tensor:
-        table = 8 * (self.output_embedding + self.sound_embedding[self.sounds])
-        embedded: Tensor = self.dropout(nn.functional.embedding(ids, table))
+        sounds = nn.functional.embedding(self.sounds[ids], self.sound_embedding)
+        embedded: Tensor = self.dropout(
+            8 * (nn.functional.embedding(ids, self.output_embedding) + sounds)
+        )
         return embedded
 
     def forward(self, ids: Tensor) -> Tensor:

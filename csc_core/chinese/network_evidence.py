@@ -21,7 +21,7 @@ from csc_core.chinese.pointer import (
 )
 from csc_core.chinese.symbols import FIRST_HAN, MASK, PAD, Ids, alphabet
 
-DOUBT = -4.5  # the log probability above which the network's own edits are looked into
+DOUBT = -3.5  # the log probability above which the network's own edits are looked into
 LIKELY_GAP = -2.0  # and above which the encoder is asked what a gap lacks
 CONTEXT = 16  # symbols on each side of an edit when the encoder is asked again
 FLOOR = -16.0  # log probabilities are clipped here: further down they are noise
@@ -34,7 +34,7 @@ def _numpy(tensor: Tensor) -> Floats:
 
 @dataclass(frozen=True, slots=True)
 class Actions:
-    """Log probabilities at each position, (batch, length); FLOOR where there is no Han to change."""
+    """Log probabilities at each position, (batch, length); FLOOR where there is no Han."""
 
     change: Floats  # log odds of anything but a copy
     generate: Floats
@@ -210,9 +210,9 @@ def _replacements(actions: Actions, generated: _Distributions) -> list[Candidate
 def _rearrangements(actions: Actions, ids: Ids) -> list[Candidates]:
     rows, columns = np.nonzero(actions.take_next[:, :-1] + actions.take_previous[:, 1:] > 2 * DOUBT)
     parts = [Candidates.of(rows, columns, 2, ids[rows, columns + 1], ids[rows, columns])]
-    rows, columns = np.nonzero(actions.delete > DOUBT + 1)
+    rows, columns = np.nonzero(actions.delete > DOUBT)
     parts.append(Candidates.of(rows, columns, 1))
-    rows, columns = np.nonzero(actions.delete[:, :-1] + actions.delete[:, 1:] > DOUBT + 1)
+    rows, columns = np.nonzero(actions.delete[:, :-1] + actions.delete[:, 1:] > DOUBT)
     return [*parts, Candidates.of(rows, columns, 2)]
 
 

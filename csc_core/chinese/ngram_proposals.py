@@ -11,7 +11,7 @@ from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, PAD, Ids, alphabet
 
 TRIED = 40  # members of a character's confusion set, by frequency and likeness
 SURPRISE = 7.0  # nats over a character and the next, below which it is not questioned
-GAIN = 2.5  # nats that an edit must add to the sentence
+GAIN = 3.0  # nats that an edit must add to the sentence
 _WORDS_TRIED = 5
 
 
@@ -117,7 +117,7 @@ class NGramProposer:
             )
         )
         # A shorter sentence is likelier whatever it says.
-        gain = after - before + 3.0 * (candidates.added - candidates.removed).clip(max=0)
+        gain = after - before + 6.0 * (candidates.added - candidates.removed).clip(max=0)
         return candidates[(gain > GAIN) & (candidates.lead(gain) > -4)]
 
 

@@ -1,4 +1,4 @@
-"""Counts of runs of up to four symbols, at two bytes each, and the language model that they give."""
+"""Counts of runs of up to four symbols, at two bytes each, and their language model."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -155,7 +155,7 @@ class PointerNetwork(nn.Module):
     def read(self, ids: Tensor) -> Reading:
         """Decode in parallel, fed with the input, and again only where the output then changed.
 
-        Each round settles one more changed position, so the result is that of decoding step by step.
+        Each round settles one more changed position, so the result is that of stepwise decoding.
         """
         states = self.encode(ids)
         reading = self.point(ids, states, ids)

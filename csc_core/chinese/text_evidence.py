@@ -137,7 +137,7 @@ def _likeness(candidates: Candidates, before: Ids, ngrams: NGrams, errors: Error
 
 @cache
 def _name_shares() -> tuple[Floats, Floats]:
-    """For each character, the share of names among the words that it starts, and that it is later in."""
+    """By character, the share of names among the words that it starts, and that it is later in."""
     size = len(alphabet())
     names, words = np.zeros((2, size)), np.full((2, size), 3.0)
     for length in (2, 3, 4):
@@ -154,7 +154,7 @@ def _name_shares() -> tuple[Floats, Floats]:
 
 
 def _setting(candidates: Candidates, ids: Ids, before: Ids, ngrams: NGrams) -> Features:
-    """Signs of a name, a title, a quotation or unusual prose, where odd characters are often right."""
+    """Signs of a name, a title, a quotation or unusual prose, where the odd is often right."""
     rows, columns, symbol = candidates.rows, candidates.columns, alphabet().ids
     left, right = before[:, MARGIN - 1], before[np.arange(len(before)), MARGIN + candidates.removed]
     han, counts = ids >= FIRST_HAN, ngrams.counts_in(ids)

@@ -20,9 +20,16 @@ def word_spans(text: str) -> list[tuple[int, int]]:
     """The [start, end) of each Chinese word of `text`, in either script."""
     spans: list[tuple[int, int]] = []
     for run in _HAN_RUN.finditer(text):
-        cuts = lexicon().cut(alphabet().encode(to_simplified(run[0])))
-        spans.extend(pairwise(run.start() + cut for cut in cuts))
+        simplified = to_simplified(run[0])
+        cuts = lexicon().cut(alphabet().encode(simplified))
+        cuts += [start + 2 for start, end in pairwise(cuts) if _is_phrase(simplified[start:end])]
+        spans.extend(pairwise(run.start() + cut for cut in sorted(cuts)))
     return spans
+
+
+def _is_phrase(word: str) -> bool:
+    """Whether an entry of the lexicon is just two commoner words, like 遇到问题."""
+    return len(word) == 4 and min(_log_count(word[:2]), _log_count(word[2:])) > _log_count(word) + 1
 
 
 def _log_count(word: str) -> float:
@@ -52,7 +59,7 @@ def repeated_terms(texts: Sequence[str]) -> list[tuple[str, int]]:
         if count < MIN_USES:
             break
         singles = [term[start] for start, end in word_spans(term) if end - start == 1]
-        # What always has the same neighbour is part of something longer, unless that is a 的 or a 是.
+        # What always has one neighbour, other than a function word, is part of something longer.
         bound = any(
             n > 0.8 * count and (len(word) > 1 or _log_count(word) < _FUNCTION_WORD)
             for side in neighbours[term]

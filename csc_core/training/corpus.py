@@ -2,15 +2,19 @@
 
 import gzip
 import random
+import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from csc_core.chinese.script import to_simplified, traditional_lean
-from csc_core.chinese.symbols import fold, sentence_spans
+from csc_core.chinese.symbols import HAN_CHARACTER, fold, sentence_spans
 from csc_core.errors import CscError
+from csc_core.prose import extract, language_of
+from csc_core.text_file import decode, read_bytes, read_text
 
+PAIRS_PER_DOCUMENT = 200
 HELD_OUT_CHARACTERS = 30_000
 HELD_OUT_SHARE = 0.15
 
@@ -26,11 +30,20 @@ class Pair:
         return zlib.crc32(self.correct.encode()) % 5 == 0
 
 
+def in_documents(pairs: Sequence[Pair]) -> Iterator[Sequence[Pair]]:
+    for first in range(0, len(pairs), PAIRS_PER_DOCUMENT):
+        yield pairs[first : first + PAIRS_PER_DOCUMENT]
+
+
+def _is_data(path: Path) -> bool:
+    return path.suffix.lower() in (".tsv", ".gz") or language_of(path.name) is not None
+
+
 def files_in(paths: Iterable[Path]) -> list[Path]:
-    """The files named, and those under the folders named, hidden ones aside."""
+    """The files named, and under the folders named those of a known format that are not hidden."""
     files = []
     for path in paths:
-        inside = (file for file in path.rglob("*") if file.is_file())
+        inside = (file for file in path.rglob("*") if file.is_file() and _is_data(file))
         visible = (file for file in inside if "/." not in f"/{file.relative_to(path).as_posix()}")
         files.extend(sorted(visible) if path.is_dir() else [path])
     return files
@@ -38,10 +51,18 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
 
 def read_lines(path: Path) -> list[str]:
     try:
-        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    except (OSError, EOFError) as error:
-        raise CscError(f"{path}: {error}") from error
-    return data.decode("utf-8").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else read_bytes(path)
+    except (OSError, EOFError, zlib.error) as error:
+        raise CscError(f"{path}: cannot be read: {error}") from error
+    return re.split("\r\n|\r|\n", decode(data, str(path)).text)
+
+
+def read_paragraphs(path: Path) -> list[str]:
+    """The prose of a document, or each line of a .gz file."""
+    if path.suffix == ".gz":
+        return read_lines(path)
+    passages = extract(read_text(path).text, language_of(path.name) or "plaintext")
+    return [prose.text for prose in passages]
 
 
 def read_pairs(path: Path) -> list[Pair]:
@@ -87,10 +108,12 @@ class Corpus:
     """Sources of clean paragraphs, drawn by the root of their size so that none swamps the rest."""
 
     def __init__(self, sources: dict[Path, list[str]]) -> None:
-        self._sources = list(sources.values())
-        self._weights = []
-        for path, paragraphs in sources.items():
+        self._sources, self._weights, self.size = [], [], 0
+        for path, texts in sources.items():
+            paragraphs = list(filter(HAN_CHARACTER.search, texts))
             size = sum(map(len, paragraphs))
+            self._sources.append(paragraphs)
+            self.size += size
             share = size**0.5 * _GENRE_WEIGHTS.get(path.name.split("_")[0], 1.0)
             self._weights.append(share * len(paragraphs) / max(size, 1))
 

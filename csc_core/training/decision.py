@@ -18,9 +18,8 @@ from csc_core.chinese.ngrams import NGrams, shipped_counts
 from csc_core.chinese.symbols import HAN_CHARACTER
 from csc_core.evaluation.scores import SentenceScores, sentence_scores
 from csc_core.models import load_examiner
-from csc_core.prose import extract
 from csc_core.training.classifier import fit_classifier
-from csc_core.training.corpus import files_in, read_lines
+from csc_core.training.corpus import files_in, read_paragraphs
 from csc_core.training.labelled import Labelled, clean_document, planted_documents, real_documents
 from csc_core.training.noise import ErrorGenerator
 from csc_core.training.real_errors import learn_error_model
@@ -41,8 +40,7 @@ def documents(data: Path, planted: int) -> list[Labelled]:
     for path in files_in([data / "text"]):
         found += planted_documents(path, planted, generator, rng)
     for path in files_in([data / "documents" / GUIDE]):
-        passages = extract("\n".join(read_lines(path)), "markdown")
-        found.append(clean_document(GUIDE, [prose.text for prose in passages]))
+        found.append(clean_document(GUIDE, read_paragraphs(path)))
     return found
 
 

@@ -12,6 +12,7 @@ from csc_core.chinese.symbols import sentence_spans
 from csc_core.chinese.words import word_spans
 from csc_core.training.corpus import (
     Pair,
+    in_documents,
     read_lines,
     read_pairs,
     sentences_of,
@@ -20,7 +21,6 @@ from csc_core.training.corpus import (
 )
 from csc_core.training.noise import ErrorGenerator
 
-PAIRS_PER_DOCUMENT = 200
 DOCUMENT_CHARACTERS = 5000
 PLANTED_SHARE = 0.12  # of the sentences of held-out text
 HABITS_PER_DOCUMENT = 2  # errors planted in every use of a word
@@ -31,7 +31,7 @@ class Labelled:
     source: str
     mends: dict[str, list[Edit]] = field(default_factory=dict)  # of each distinct sentence
     development: set[str] = field(default_factory=set)  # the sentences that nothing is fitted to
-    pairs: list[Pair] = field(default_factory=list)  # where its errors are real
+    pairs: Sequence[Pair] = ()  # where its errors are real
 
     def is_right(self, sentence: str, edit: Edit) -> bool:
         mended = edit.apply(sentence)
@@ -39,9 +39,8 @@ class Labelled:
 
 
 def real_documents(path: Path) -> Iterator[Labelled]:
-    pairs = read_pairs(path)
-    for first in range(0, len(pairs), PAIRS_PER_DOCUMENT):
-        document = Labelled(path.stem, pairs=pairs[first : first + PAIRS_PER_DOCUMENT])
+    for pairs in in_documents(read_pairs(path)):
+        document = Labelled(path.stem, pairs=pairs)
         for pair in document.pairs:
             written = simplified_symbols(pair.written)
             mends = edits_between(written, simplified_symbols(pair.correct))

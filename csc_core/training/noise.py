@@ -79,7 +79,7 @@ class ErrorGenerator:
     def corrupt(self, sentence: str, errors: int) -> tuple[str, list[Edit]]:
         """Return the sentence with up to `errors` errors, and the edits that mend it."""
         ids = self._alphabet.encode(f"\x01{sentence}\x02")
-        # A character in unseen company is part of a name or a typo already; nobody could restore it.
+        # A character in unseen company is in a name, or a typo already: nobody could restore it.
         pairs = self._ngrams.counts(grams(ids, 2)) * (np.minimum(ids[1:], ids[:-1]) >= FIRST_HAN)
         places = np.flatnonzero(np.maximum(pairs[1:], pairs[:-1]) >= 3).tolist()
         made: list[Edit] = []

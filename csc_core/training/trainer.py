@@ -16,6 +16,7 @@ from csc_core.chinese.network import save_network
 from csc_core.chinese.pointer import GENERATE, IMPOSSIBLE, PointerNetwork
 from csc_core.chinese.symbols import MASK, PAD
 from csc_core.errors import CscError
+from csc_core.models import reading_model
 from csc_core.training.examples import IGNORED, Batch, Example, shuffled_batches
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -68,7 +69,10 @@ class Trainer:
         )
         self.seen = 0
         if (folder / CHECKPOINT_FILE).exists():
-            self._resume()
+            with reading_model(folder):
+                self._resume()
+        else:
+            self._save()  # from now on the folder is a run that can be resumed
 
     def _resume(self) -> None:
         path = self._folder / CHECKPOINT_FILE
