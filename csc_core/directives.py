@@ -9,7 +9,8 @@ from csc_core.lines import Lines
 
 # A code span is matched so as to pass over it: it quotes a directive and does not give one.
 _DIRECTIVE = re.compile(
-    r"`[^`\r\n]*`|(?<![A-Za-z0-9])csc[:：](ignore-next-line|ignore|off|on)(?!-?[A-Za-z0-9])"
+    r"(?<!`)`++[^`\r\n]++`++"
+    r"|(?<![A-Za-z0-9])csc[:：](ignore-next-line|ignore|off|on)(?!-?[A-Za-z0-9])"
 )
 
 

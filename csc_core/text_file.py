@@ -12,10 +12,9 @@ from pathlib import Path
 from csc_core.errors import CscError
 
 MAX_BYTES = 50_000_000
-_DETECTED = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("gb18030", "big5", "cp1252", "cp1256"),
-)
+# With Windows-1252 among them, source code with a few GB18030 comments is taken for it.
+_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5")
+_LEAST_CONFIDENCE = 0.005  # two GB18030 characters score 0.009 or more; other encodings about 0
 _BOM = "\ufeff"
 _LOCK_SECONDS = 20
 
@@ -48,15 +47,19 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> TextFile:
     if encoding is None:
         import chardet
 
-        encoding = chardet.detect(
+        guess = chardet.detect(
             data,
             max_bytes=MAX_BYTES,
             include_encodings=_DETECTED,
             compat_names=False,
             no_match_encoding=None,
-        )["encoding"]
-    if encoding is None:
-        raise CscError(f"{name}: a binary file, or text in an unknown encoding; save it as UTF-8")
+        )
+        encoding = guess["encoding"]
+        if encoding is None or guess["confidence"] < _LEAST_CONFIDENCE:
+            raise CscError(
+                f"{name}: a binary file, or not in UTF-8, UTF-16, GB18030 or Big5; "
+                "save it as UTF-8, or give --encoding for a document"
+            )
     try:
         codec = _exact_codec(encoding, data)
         text = data.decode(codec)

@@ -1,0 +1,214 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+pytestmark = pytest.mark.usefixtures("terms_only")
+
+
+@pytest.fixture
+def found(csc):
+    def found(*arguments, **options):
+        outcome = csc("check", *arguments, "--format", "json", **options)
+        assert outcome.status == bool(outcome.findings), outcome.err
+        return [f"{finding['path']}:{finding['line']}" for finding in outcome.findings]
+
+    return found
+
+
+def git(*arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
+
+
+def test_json_counts_code_points_after_the_bom(csc, write):
+    write("a.MD", "\ufeff😀\u2028`帐号`\r\n\r𠮷的帐号")
+    outcome = csc("check", "a.MD", "--format", "json")
+    assert (outcome.status, outcome.err) == (1, "")
+    assert outcome.out == (
+        '{"path": "a.MD", "line": 3, "column": 3, "start": 11, "end": 13, "text": "帐号", '
+        '"rule": "term", "confidence": 1.0, "suggestions": ["账号"]}\n'
+    )
+
+
+def test_text_aligns_its_marks_under_wide_characters(csc, write):
+    write("a.txt", "a\t😀的帐号。\r\n")
+    outcome = csc("check", "a.txt")
+    heading, *excerpt = outcome.out.splitlines()
+    assert heading.startswith("a.txt:1:5: [term] ")
+    assert excerpt == ["   1 | a 😀的帐号。", "     |       ^^^^ 账号"]
+    assert "1 finding in 1 file" in outcome.err
+
+
+def test_text_clips_a_long_line(csc, write):
+    write("a.txt", "好" * 5000 + "帐号" + "好" * 5000)
+    assert csc("check", "a.txt").out.splitlines()[1] == f"   1 | …{'好' * 24}帐号{'好' * 24}…"
+
+
+@pytest.mark.parametrize("format", ["text", "json", "sarif", "github"])
+def test_text_cannot_steer_a_terminal(csc, write, format):
+    write("a\x1b[2J\u2028.txt", "\x1b[31m\x9b\u202e这是我的帐号，请不要告诉别人。\x07")
+    outcome = csc("check", ".", "gone\x1b[2J", "--format", format)
+    assert "账号" in outcome.out
+    assert not set("\x1b\x9b\u202e\u2028\x07") & set(outcome.out + outcome.err)
+
+
+def test_github_commands_escape_their_values(csc, write):
+    write("a,b:%\n::error::.txt", "的帐号")
+    warning, error = csc("check", str(Path.cwd()), "gone", "--format", "github").out.splitlines()
+    assert warning.startswith(
+        "::warning file=a%2Cb%3A%25%0A%3A%3Aerror%3A%3A.txt,line=1,endLine=1,col=2,endColumn=4,"
+    )
+    assert error.startswith("::error title=csc-lsp::gone: ")
+
+
+def test_sarif(csc, write):
+    write("文 档.md", "\n😀帐号")
+    [run] = json.loads(csc("check", ".", "{0}[a](1)", "--format", "sarif").out)["runs"]
+    [result] = run["results"]
+    location = result["locations"][0]["physicalLocation"]
+    assert location["artifactLocation"]["uri"] == "%E6%96%87%20%E6%A1%A3.md"
+    assert [location["region"][key] for key in ("startLine", "startColumn", "endColumn")] == [
+        2,
+        2,
+        4,
+    ]
+    assert run["columnKind"] == "unicodeCodePoints"
+    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "term"
+    [invocation] = run["invocations"]
+    assert not invocation["executionSuccessful"]
+    assert invocation["toolExecutionNotifications"][0]["message"]["text"].startswith(r"{{0}}\[a\]")
+
+
+@pytest.mark.skipif("SARIF_SCHEMA" not in os.environ, reason="SARIF_SCHEMA names no schema file")
+@pytest.mark.parametrize("paths", [["-"], ["a.md", "gone.md"]])
+def test_sarif_is_valid(csc, write, paths):
+    write("a.md", "帐号和登陆")
+    schema = json.loads(Path(os.environ["SARIF_SCHEMA"]).read_bytes())
+    jsonschema.validate(json.loads(csc("check", *paths, "--format", "sarif").out), schema)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"])
+def test_files_as_people_save_them(found, write, encoding, line_end):
+    write("说 明/a.md", "# 說明\n\n請先登入你的帳號。\n".replace("\n", line_end), encoding)
+    assert found(".") == ["说 明/a.md:3"]
+
+
+def test_encoding_settles_a_file_too_short_to_tell(found, csc, write):
+    write("a.txt", "帐号", "utf-16-le")
+    assert found("a.txt", "--encoding", "utf-16-le") == ["a.txt:1"]
+    assert csc("check", "a.txt", "--encoding", "ascii").status == 2
+
+
+def test_standard_input_takes_format_and_settings_from_its_name(found, write):
+    write("docs/.csc-words.txt", "登陆")
+    text = "    帐号\n登陆\n帐号".encode("gb18030")
+    assert found("-", stdin=text) == ["<stdin>:1", "<stdin>:2", "<stdin>:3"]
+    assert found("-", "--stdin-name", "docs/a.md", stdin=text) == ["docs/a.md:3"]
+
+
+def test_a_walk_honours_gitignore_and_exclude(found, write):
+    names = "a.md b.txt keep.txt c.unknown build/a.md docs/a.md docs/b.txt docs/c.txt old/a.md"
+    for name in [*names.split(), ".hg/a.md", ".github/a.md"]:
+        write(name, "帐号")
+    write(".gitignore", "\ufeffbuild/\r\n*.txt\r\n!\r\n!keep.txt\r\n")
+    write("docs/.gitignore", "!b.txt\n/a.md")
+    write(".csc.toml", Path(".csc.toml").read_text("utf-8") + 'exclude = ["old"]')
+    Path("docs/loop").symlink_to("..")
+    Path("docs/self.md").symlink_to("self.md")
+    assert found(".", "a.md") == ["a.md:1", "keep.txt:1", ".github/a.md:1", "docs/b.txt:1"]
+    assert found("docs") == ["docs/b.txt:1"]
+    assert found("build", "c.unknown", "old/a.md") == ["build/a.md:1", "c.unknown:1"]
+
+
+def test_bad_files_are_named_and_the_rest_is_checked(csc, write):
+    write("binary.md", "\0\1\2\3" * 50)
+    os.truncate(write("huge.md", ""), 50_000_001)
+    write("z.md", "帐号")
+    outcome = csc("check", "gone.md", ".", "--format", "json")
+    assert (outcome.status, [f["path"] for f in outcome.findings]) == (2, ["z.md"])
+    for expected in ("gone.md: cannot be read", "binary.md: a binary", "huge.md: too large"):
+        assert expected in outcome.err
+
+
+def test_an_unreadable_folder_does_not_end_the_walk(csc, write, monkeypatch):
+    def scandir(folder, real=os.scandir):  # permissions would not stop root
+        if Path(folder) == Path("locked"):
+            raise PermissionError(13, "Permission denied")
+        return real(folder)
+
+    write("locked/a.md", "帐号")
+    write("open/a.md", "帐号")
+    monkeypatch.setattr(os, "scandir", scandir)
+    outcome = csc("check", ".")
+    assert outcome.status == 2 and "locked: cannot" in outcome.err and "open/a.md" in outcome.out
+
+
+def test_a_bad_setting_is_said_once(csc, write):
+    write("docs/.csc.toml", "sensitivty = 1")
+    for name in ("a.md", "docs/a.md", "docs/more/a.md"):
+        write(name, "帐号")
+    outcome = csc("check", ".", "--format", "json")
+    assert (outcome.status, len(outcome.findings), outcome.err.count("sensitivty")) == (2, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "flag", ["--enable=sound,typo", "--languages=typo", "--model=typo", "--encoding=typo"]
+)
+def test_a_bad_flag(csc, flag):
+    outcome = csc("check", "-", flag)
+    assert outcome.status == 2 and "'typo'" in outcome.err
+
+
+def test_a_broken_model_folder_is_an_error(csc, write):
+    write("ours/config.json", '{"format": 99}')
+    write("a.md", "我的帐号")
+    outcome = csc("check", "a.md", "-", "--model", "ours", "--enable", "sound", stdin="好".encode())
+    assert outcome.status == 2 and "ours" in outcome.err and "format 99" in outcome.err
+    assert "<stdin>: not checked" in outcome.err and "账号" in outcome.out
+
+
+def test_since_reports_changed_lines_only(found, csc, write):
+    old = "".join(f"{n} 帐号\n" for n in range(9))
+    write("a.txt", old)
+    write("old name.txt", old + "more")
+    write("same.txt", old)
+    write("宽.txt", old, "utf-16")
+    assert "git repository" in csc("check", "a.txt", "--since", "HEAD").err
+    git("init", "-b", "main")
+    git("add", ".")
+    git("commit", "-m", "One")
+    git("mv", "old name.txt", "renamed.txt")
+    write("a.txt", "新帐号\r\n" + old.replace("5", "五").replace("\n", "\r\n"))
+    write("宽.txt", old + "登陆", "utf-16")
+    write("docs/new.txt", "帐号")
+    assert found(".", "--since", "main") == ["a.txt:1", "a.txt:7", "宽.txt:10", "docs/new.txt:1"]
+    outcome = csc("check", ".", "--since=--output=x")
+    assert outcome.status == 2 and "cannot find" in outcome.err and not Path("x").exists()
+
+
+def test_since_leaves_out_what_the_other_branch_mended(found, write):
+    write("a.txt", "帐号\n")
+    git("init", "-b", "main")
+    git("add", ".")
+    git("commit", "-m", "One")
+    write("a.txt", "账号\n")
+    git("commit", "-am", "Mend")
+    git("switch", "-c", "topic", "HEAD~")
+    write("a.txt", "帐号\n登陆\n")
+    assert found(".", "--since", "main") == ["a.txt:2"]
+
+
+def test_the_real_model_with_flags_words_and_directives(csc, write):
+    typo = "如果遇到问提，请联系我们。"
+    write("real/.csc.toml", 'model = "small"')
+    write("real/a.md", f"{typo}\n\n{typo} <!-- csc:ignore -->\n", "gb18030")
+    [finding] = csc("check", "real", "--format", "json", "--sensitivity", "low").findings
+    assert (finding["text"], finding["suggestions"][0], finding["line"]) == ("问提", "问题", 1)
+    assert csc("check", "real", "--disable", f"term,{finding['rule']}").status == 0
+    write("real/.csc-words.txt", "问提\r\n", "utf-8-sig")
+    assert csc("check", "real").status == 0

@@ -1,0 +1,80 @@
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from csc_lsp.cli.dispatch import dispatch
+
+pytestmark = pytest.mark.usefixtures("terms_only")
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected", "status"),
+    [
+        ("y\ny\ny\n", "账号，登入，账号", 0),
+        ("n\nｙ\r\n\n", "帐号，登入，帐号", 1),
+        ("what\n7\n1\nq\ny\n", "账号，登陆，帐号", 1),
+        ("y\n", "账号，登陆，帐号", 1),
+        ("", "帐号，登陆，帐号", 1),
+    ],
+)
+def test_only_what_is_accepted_changes(csc, write, answers, expected, status):
+    file = write("a.md", "帐号，登陆，帐号")
+    assert csc("fix", "a.md", stdin=answers.encode()).status == status
+    assert file.read_text("utf-8") == expected
+
+
+def test_a_word_can_go_to_the_dictionary(csc, write):
+    file = write("a.md", "帐号，登陆，帐号")
+    assert csc("fix", "a.md", stdin=b"w\ny\n").status == 0
+    assert file.read_text("utf-8") == "帐号，登入，帐号"
+    assert Path(".csc-words.txt").read_text("utf-8") == "帐号\n"
+
+
+@pytest.mark.parametrize(
+    ("bom", "encoding"),
+    [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-be"), ("", "gb18030"), ("", "big5")],
+)
+def test_encoding_line_ends_permissions_and_links_are_kept(csc, write, bom, encoding):
+    text = bom + "第一行\r\n請先登入你的帳號。\r最後一行\n沒有換行"
+    file = write("a.txt", text, encoding)
+    file.chmod(0o750)
+    Path("link.txt").symlink_to(file)
+    assert csc("fix", "link.txt", stdin=b"y\n").status == 0
+    assert file.read_bytes() == text.replace("帳號", "帳戶").encode(encoding)
+    assert file.stat().st_mode & 0o777 == 0o750 and Path("link.txt").is_symlink()
+    assert sorted(map(str, Path().iterdir())) == [".csc.toml", "a.txt", "link.txt"]
+
+
+def test_a_file_that_changed_meanwhile_is_refused(write, monkeypatch, capsys):
+    class EditsThenAgrees(io.BytesIO):
+        def readline(self):
+            write("a.md", "他的帐号")
+            return b"y\n"
+
+    file = write("a.md", "我的帐号")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(EditsThenAgrees()))
+    assert dispatch(["fix", "a.md"]) == 2
+    assert "a.md: changed" in capsys.readouterr().err
+    assert file.read_text("utf-8") == "他的帐号"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030"])
+def test_diff_writes_nothing_and_its_patch_applies(csc, write, encoding):
+    text = "我的帐号\r\n换页\f和\u2028不分行\r\n请先登陆"
+    file = write("文档/说 明.md", text, encoding)
+    outcome = csc("fix", "--diff", ".")
+    assert outcome.status == 1 and file.read_bytes() == text.encode(encoding)
+    subprocess.run(["git", "apply", "--whitespace=nowarn"], input=outcome.data, check=True)
+    assert file.read_bytes() == text.replace("帐", "账").replace("陆", "入").encode(encoding)
+    outcome = csc("fix", "--diff", ".")
+    assert (outcome.status, outcome.out) == (0, "")
+
+
+def test_the_real_model(csc, write):
+    write("real/.csc.toml", 'model = "small"')
+    file = write("real/a.md", "如果遇到问**提**，请联系我们。\r\n")
+    assert csc("fix", "real", stdin=b"y\n").status == 0
+    assert file.read_bytes().decode() == "如果遇到问**题**，请联系我们。\r\n"

@@ -1,0 +1,159 @@
+import re
+
+import pytest
+
+from csc_core import CheckError, CscError, Engine, Finding, ModelError, Rule
+
+CHINESE_RULES = ["sound", "shape", "particle", "missing", "extra", "order", "word"]
+
+
+class Fixed:
+    """A checker that knows one typo."""
+
+    def __init__(self, wrong, *right, rule=Rule.SOUND, confidence=0.9):
+        self.wrong, self.rest = wrong, (rule, confidence, right)
+
+    def check(self, texts, progress=None):
+        progress(0, 1)
+        return [[Finding(*m.span(), *self.rest) for m in re.finditer(self.wrong, t)] for t in texts]
+
+
+class Broken:
+    def __init__(self, error):
+        self.error = error
+
+    def check(self, texts, progress=None):
+        raise self.error
+
+
+def fixed(source, checkers=None, language="markdown", **settings):
+    for f in reversed(Engine(settings, checkers=checkers).check(source, language)):
+        source = source[: f.start] + f.suggestions[0] + source[f.end :]
+    return source
+
+
+@pytest.mark.parametrize(
+    ("words", "source", "expected"),
+    [
+        ([], "遇到问提了", "遇到问题了"),
+        (["问提"], "遇到问提了", "遇到问提了"),
+        (["提了"], "遇到问提了", "遇到问提了"),
+        (["到问"], "遇到问提了", "遇到问题了"),  # the character that changes is not in the word
+        (["张问提"], "张问提的问提", "张问提的问题"),
+        (["张问提"], "**张**问提的问提", "**张**问提的问题"),
+        (["张问提"], "张\r\n问提的问提", "张\r\n问提的问题"),
+        (["张问提"], "张\u200b问提的问提", "张\u200b问提的问题"),
+        (["张问提"], "张\n\n问提", "张\n\n问题"),
+        (["teh"], "Teh and TEH, teh", "Teh and TEH, teh"),
+        (["Teh"], "Teh and TEH, teh", "Teh and TEH, the"),
+        (["te", "eh"], "teh", "the"),
+        (["teh"], "用teh的", "用teh的"),
+        (["teh's"], "teh’s teh", "teh’s the"),
+        (["]", "^", "a-\\"], "teh", "the"),
+    ],
+)
+def test_words(words, source, expected):
+    assert fixed(source, [Fixed("问提", "问题"), Fixed("(?i)teh", "the")], words=words) == expected
+
+
+@pytest.mark.parametrize(("word", "expected"), [("到问了", "到问了"), ("到问", "到问题了")])
+def test_an_insertion_may_border_a_word_but_not_split_it(word, expected):
+    assert fixed("到问了", [Fixed("问了", "问题了")], words=[word]) == expected
+
+
+def test_further_suggestions_spare_words_too():
+    engine = Engine({"words": ["到问"]}, checkers=[Fixed("问提", "问题", "前提")])
+    assert engine.check("遇到问提", "plaintext")[0].suggestions == ("问题",)
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "expected"),
+    [
+        ("markdown", "甲 <!--csc:ignore-->\n甲", "甲 <!--csc:ignore-->\n乙"),
+        ("plaintext", "甲\r甲 csc:ignore\r甲", "乙\r甲 csc:ignore\r乙"),
+        ("plaintext", "甲 csc：ignore", "甲 csc：ignore"),
+        ("plaintext", "甲\u2028csc:ignore", "甲\u2028csc:ignore"),
+        (
+            "python",
+            "# 甲 csc:ignore-next-line\r\n# 甲\n# 甲",
+            "# 乙 csc:ignore-next-line\r\n# 甲\n# 乙",
+        ),
+        ("latex", "甲\n% csc:off\n甲\n% csc:on\n甲", "乙\n% csc:off\n甲\n% csc:on\n乙"),
+        ("c", "/* csc:off */\n// 甲\n// csc:off\n// 甲", "/* csc:off */\n// 甲\n// csc:off\n// 甲"),
+        ("plaintext", "csc:on 甲 csc:ignore-next-line", "csc:on 乙 csc:ignore-next-line"),
+        ("markdown", "`csc:off` 甲 ``csc:off`` 甲", "`csc:off` 乙 ``csc:off`` 乙"),
+        ("plaintext", "csc:offset 甲 csc:ignore-all", "csc:offset 乙 csc:ignore-all"),
+    ],
+)
+def test_directives(language, source, expected):
+    assert fixed(source, [Fixed("甲", "乙")], language) == expected
+
+
+@pytest.mark.parametrize(
+    ("replace", "source", "expected"),
+    [
+        ({"帐号": "账号"}, "帐号、**帐**号和`帐号`", "账号、**账**号和`帐号`"),
+        ({"帐号": "账号"}, "帐\n号，帐\u200b号", "账\n号，账号"),
+        ({"目录": "子目录"}, "目录和子目录", "子目录和子目录"),
+        ({"文件": "文件夹"}, "文件和文件**夹**", "文件夹和文件**夹**"),
+        ({"帐": "账", "帐篷布": "篷布"}, "帐篷布的帐", "篷布的账"),
+        ({"github": "GitHub"}, "Github, GitHub, githubs", "GitHub, GitHub, githubs"),
+        ({"e-mail": "email"}, "E-mail or e-mail", "Email or email"),
+        ({"Internet": "internet"}, "the Internet, the internet", "the internet, the internet"),
+        ({"node": "Node.js"}, "node and Node.js", "Node.js and Node.js"),
+    ],
+)
+def test_replace(replace, source, expected):
+    assert fixed(source, replace=replace, disable=CHINESE_RULES) == expected
+
+
+def test_words_beat_replace():
+    settings = {"replace": {"帐号": "账号"}, "words": ["蚊帐"], "disable": CHINESE_RULES}
+    assert fixed("蚊帐号称的帐号", **settings) == "蚊帐号称的账号"
+
+
+def test_a_spelling_that_replace_asks_for_is_never_flagged():
+    assert fixed("帐户", [Fixed("帐户", "账户")], replace={"户头": "帐户"}) == "帐户"
+
+
+def test_rules_that_are_off_report_nothing():
+    checkers = [Fixed("他", "她", rule=Rule.PRONOUN), Fixed("甲", "乙")]
+    assert fixed("他甲", checkers) == "他乙"
+    assert fixed("他甲", checkers, enable=["pronoun"], disable=["sound"]) == "她甲"
+
+
+def test_of_overlapping_findings_a_term_wins_and_then_the_surer():
+    checkers = [
+        Fixed("丁戊", "3", confidence=0.6),
+        Fixed("丙丁", "2", confidence=0.7),
+        Fixed("乙丙", "1", confidence=1.0),
+        Fixed("甲乙", "0", rule=Rule.TERM, confidence=1.0),
+    ]
+    assert fixed("甲乙丙丁戊", checkers) == "02戊"
+
+
+def test_a_crash_keeps_the_other_findings_and_quotes_no_text():
+    checkers = [Broken(KeyError("秘密")), Fixed("甲", "乙"), Broken(ModelError("no model"))]
+    with pytest.raises(CheckError, match=r"Broken.*crashed: KeyError at .*; no model") as raised:
+        Engine(checkers=checkers).check("甲秘密", "plaintext")
+    assert [(f.start, f.end) for f in raised.value.findings] == [(0, 1)]
+    assert "秘密" not in str(raised.value)
+
+
+def test_what_progress_raises_abandons_the_check():
+    def stop(done, total):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        Engine(checkers=[Fixed("甲", "乙")]).check("甲", "plaintext", stop)
+
+
+def test_bad_settings_are_refused():
+    with pytest.raises(CscError, match="'sensitivity'"):
+        Engine({"sensitivity": "loud"})
+
+
+def test_the_real_model():
+    source = "😀 如果遇到**问提**，请联系我们。\r\n\r\n变量 `问提` 已经删除。"
+    assert fixed(source, model="small") == source.replace("问提", "问题", 1)
+    assert fixed(source, model="small", words=["问提"]) == source
