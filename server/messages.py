@@ -1,12 +1,9 @@
 """What a finding says to its reader, in Chinese or English."""
 
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from csc_core.finding import Finding, Rule
-
-_HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+from csc_core.readings import reading
 
 
 class Phrase(NamedTuple):
@@ -59,16 +56,6 @@ def message(finding: Finding, text: str, locale: str | None) -> str:
         rule=RULE_NAMES[finding.rule].say(locale),
         confidence=finding.confidence,
     )
-
-
-@lru_cache(maxsize=4096)
-def reading(text: str) -> str:
-    """The pinyin, with tones, of the Han characters in `text`; empty if it has none."""
-    if not _HAN.search(text):
-        return ""
-    from pypinyin import Style, lazy_pinyin
-
-    return " ".join(lazy_pinyin(text, style=Style.TONE, errors="ignore"))
 
 
 def printable(text: str) -> str:

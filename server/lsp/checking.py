@@ -1,0 +1,83 @@
+"""Run the engine on the worker, under each document's current settings."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from lsprotocol import types as lsp
+
+from csc_core import Engine
+from csc_core.chinese.symbols import HAN_CHARACTER
+from csc_core.errors import CheckError, CscError, ModelError
+from csc_core.finding import Finding, Progress, Rule
+from csc_core.project import is_excluded
+from csc_core.settings import Settings
+from csc_core.text_file import MAX_BYTES
+from csc_lsp.lsp.configuration import Configuration
+from csc_lsp.lsp.document import Document
+from csc_lsp.lsp.model_choice import ModelChoice
+from csc_lsp.lsp.reporter import Reporter
+from csc_lsp.lsp.scheduler import Abandoned
+
+_MODEL_FREE = {Rule.CONFUSABLE, Rule.SPELLING, Rule.TERM}
+
+
+class Checking:
+    def __init__(
+        self, configuration: Configuration, reporter: Reporter, recheck: Callable[[], None]
+    ) -> None:
+        self._configuration, self._reporter = configuration, reporter
+        self._worker = ThreadPoolExecutor(1, "check")  # pygls' own pool also reads stdin
+        self._models = ModelChoice(self._worker, reporter, recheck)
+        self._engine: tuple[Settings, Engine] | None = None
+
+    async def check(
+        self, document: Document, source: str, progress: Progress
+    ) -> list[Finding] | None:
+        """The findings in `source`, or None after telling the user why there are none."""
+        await self._configuration.known()
+        try:
+            document.checked_under = settings, problems = self._configuration.settings(
+                document.path
+            )
+            for problem in problems:
+                self._reporter.tell_once(problem, lsp.MessageType.Warning)
+            if document.path and is_excluded(document.path, settings):
+                return []
+            if len(source) > MAX_BYTES // 4 and len(source.encode()) > MAX_BYTES:
+                raise CscError(f"{document.name}: too large: the limit is {MAX_BYTES // 10**6} MB")
+            usable = await self._usable(settings, document)
+            work = self._worker.submit(self._run, usable, source, document.language, progress)
+            findings = await asyncio.wrap_future(work)
+            return findings if findings or usable.rules == settings.rules else None
+        except Abandoned:
+            raise
+        except CheckError as error:
+            for cause in error.causes:
+                self._reporter.tell_once(str(cause))
+            return error.findings or None
+        except CscError as error:
+            self._reporter.tell_once(str(error))
+        except Exception as error:
+            self._reporter.crashed(error, document.name)
+        return None
+
+    async def _usable(self, settings: Settings, document: Document) -> Settings:
+        """Name a model that is loaded; if none can be, turn off the rules that need one."""
+        if settings.rules <= _MODEL_FREE or not HAN_CHARACTER.search(document.text.string):
+            return settings
+        # A repository's settings cannot start a download that the user has ruled out.
+        allowed = self._configuration.editor_settings(document.path).get("model") != "small"
+        try:
+            return await self._models.prepare(settings, may_download=allowed)
+        except ModelError as error:
+            self._reporter.tell_once(str(error))
+            return replace(settings, disable=(*settings.disable, *(settings.rules - _MODEL_FREE)))
+
+    def _run(
+        self, settings: Settings, source: str, language: str, progress: Progress
+    ) -> list[Finding]:
+        if self._engine is None or self._engine[0] != settings:
+            self._engine = settings, Engine(settings)
+        return self._engine[1].check(source, language, progress)

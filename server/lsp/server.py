@@ -1,0 +1,145 @@
+"""The server's state, and what keeps its diagnostics current."""
+
+import asyncio
+import json
+import os
+import sys
+import time
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from threading import Event
+from typing import BinaryIO, NoReturn
+
+from lsprotocol import types as lsp
+from pygls.exceptions import FeatureRequestError
+from pygls.io_ import StdinAsyncReader, StdoutWriter, run_async
+from pygls.lsp.server import LanguageServer
+
+from csc_core.prose import resolve_language
+from csc_lsp.lsp.checking import Checking
+from csc_lsp.lsp.configuration import Configuration, path_of
+from csc_lsp.lsp.diagnostics import to_diagnostic
+from csc_lsp.lsp.document import Document
+from csc_lsp.lsp.positions import Counting, Text
+from csc_lsp.lsp.protocol import InvalidMessage, Protocol, tolerant_converter
+from csc_lsp.lsp.reporter import Reporter
+from csc_lsp.lsp.scheduler import Scheduler
+
+_POLL_SECONDS = 1.0
+_POLL_SHARE = 0.003  # of the time, at most, goes to looking for changed settings files
+_ALL_NOTEBOOKS = lsp.NotebookDocumentSyncOptions([lsp.NotebookDocumentFilterWithNotebook("*")])
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self) -> None:
+        super().__init__(
+            "csc-lsp",
+            version("csc-lsp"),
+            notebook_document_sync=_ALL_NOTEBOOKS,
+            protocol_cls=Protocol,
+            converter_factory=tolerant_converter,
+        )
+        self.counting = Counting()
+        self.initialized = asyncio.Event()
+        self.documents: dict[str, Document] = {}
+        self.reporter = Reporter(self)
+        self.configuration = Configuration(self)
+        checking = Checking(self.configuration, self.reporter, self._check_all)
+        self.scheduler = Scheduler(checking.check, self.publish)
+
+    async def serve(self, stdin: BinaryIO, stdout: BinaryIO) -> NoReturn:
+        self.protocol.set_writer(StdoutWriter(stdout))
+        reader = StdinAsyncReader(stdin, self.thread_pool)
+        messages = run_async(Event(), reader, self.protocol, None, self.report_server_error)
+        duties = messages, self.scheduler.run(), self._watch_settings(), self._watch_editor()
+        tasks = [asyncio.create_task(duty) for duty in duties]
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for error in filter(None, (task.exception() for task in ended)):
+            self.reporter.crashed(error, self.name)
+        self.protocol.lsp_exit()
+
+    def report_server_error(self, error: Exception, source: type[Exception]) -> None:
+        if isinstance(error, json.JSONDecodeError | UnicodeDecodeError | RecursionError):
+            self.protocol.refuse(None, lsp.ErrorCodes.ParseError, "not JSON")
+        elif isinstance(error, InvalidMessage):
+            self.reporter.tell_once(str(error))
+        elif source is not FeatureRequestError:  # a request's error is in its response
+            self.reporter.crashed(sys.exception() or error, self.name)  # pygls wraps it
+
+    def open(self, item: lsp.TextDocumentItem, notebook_uri: str | None = None) -> None:
+        if reopened := self.documents.get(item.uri):
+            self.scheduler.remove(reopened)
+        path = path_of(notebook_uri or item.uri)
+        is_cell = notebook_uri is not None or item.uri.startswith("vscode-notebook-cell:")
+        language = resolve_language(item.language_id, path.name if path and not is_cell else "")
+        text = Text(self.counting).replaced(0, 0, item.text)
+        self.documents[item.uri] = Document(item.uri, path, language, item.version, text)
+        self.scheduler.add(self.documents[item.uri])
+
+    def change(
+        self,
+        identifier: lsp.VersionedTextDocumentIdentifier,
+        changes: Sequence[lsp.TextDocumentContentChangeEvent],
+    ) -> None:
+        if document := self.documents.get(identifier.uri):
+            for change in changes:
+                document.apply(change)
+            document.version = identifier.version
+            self.scheduler.edited(document)
+        else:
+            self.reporter.tell_once("the editor changed a document that it had not opened")
+
+    def close(self, uri: str) -> None:
+        if document := self.documents.pop(uri, None):
+            self.scheduler.remove(document)
+            self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
+
+    def publish(self, document: Document) -> None:
+        document.is_underlined = bool(document.findings)
+        diagnostics = [to_diagnostic(document, f, self.reporter.locale) for f in document.findings]
+        params = lsp.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
+        self.text_document_publish_diagnostics(params)
+
+    def notice_settings(self) -> None:
+        """Check again the documents whose settings or dictionaries have changed."""
+        settings = cache(self.configuration.settings)
+        neighbours: dict[Path | None, Path | None] = {}  # the files of a folder share settings
+        for document in self.documents.values():
+            path = neighbours.setdefault(document.path and document.path.parent, document.path)
+            if document.checked_under and document.checked_under != settings(path):
+                document.checked_under = None
+                self.reporter.forget()
+                self.scheduler.add(document)
+
+    def _check_all(self) -> None:
+        for document in self.documents.values():
+            self.scheduler.add(document)
+
+    async def _watch_settings(self) -> NoReturn:
+        """Many editors watch no files, and none watches all the places that settings come from."""
+        while True:
+            started = time.thread_time()
+            self.notice_settings()
+            await asyncio.sleep(max(_POLL_SECONDS, (time.thread_time() - started) / _POLL_SHARE))
+
+    async def _watch_editor(self) -> None:
+        """Return when the editor dies while another process keeps our input open."""
+        await self.initialized.wait()
+        if not _is_running(self.process_id):  # from inside a container, it cannot be seen
+            await asyncio.Future()
+        while _is_running(self.process_id):
+            await asyncio.sleep(_POLL_SECONDS)
+
+
+def _is_running(process_id: int | None) -> bool:
+    if not process_id or process_id < 0 or sys.platform == "win32":  # there, signal 0 is Ctrl-C
+        return False
+    try:
+        os.kill(process_id, 0)
+    except (OSError, OverflowError):
+        return False
+    return True

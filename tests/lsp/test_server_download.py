@@ -1,0 +1,122 @@
+"""`auto` against a mock hub on loopback."""
+
+import shutil
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from lsp_client import PATIENCE, TYPO
+
+from csc_core import hub
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+PROGRESS = {"window": {"workDoneProgress": True}}
+
+
+class MockHub(ThreadingHTTPServer):
+    """Serves the files in `folder`, or else has none, and answers nothing until `go` is set."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.folder, self.go, self.asked = None, threading.Event(), []
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.asked.append(self.path)
+        self.file = next((file for file in hub.FILES if self.path.endswith(file.name)), None)
+        self.send_response(200 if self.file else 404)
+        if self.file:
+            self.send_header("X-Repo-Commit", hub.REVISION)
+            self.send_header("ETag", f'"{self.file.sha256}"')
+        self.send_header("Content-Length", str(self.file.size if self.file else 0))
+        self.end_headers()
+
+    def do_GET(self):
+        self.server.go.wait(PATIENCE)
+        with suppress(ConnectionError):
+            if self.server.folder is None:
+                self.send_error(404)
+                return
+            self.do_HEAD()
+            if self.file:
+                with (self.server.folder / self.file.name).open("rb") as stream:
+                    shutil.copyfileobj(stream, self.wfile)
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def mock_hub():
+    with MockHub() as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.go.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def start_new(start, mock_hub, tmp_path):
+    """Starts a server on a machine that has downloaded nothing."""
+    yield lambda: start(
+        HF_ENDPOINT=f"http://127.0.0.1:{mock_hub.server_port}",
+        HF_HUB_OFFLINE="0",
+        HF_HOME=str(tmp_path / "hf"),
+        HF_HUB_CACHE=str(tmp_path / "hf" / "hub"),
+        CSC_ENCODER="",
+        no_proxy="127.0.0.1",
+    )
+    shutil.rmtree(tmp_path / "hf", ignore_errors=True)
+
+
+async def checks_with_small_while_downloading(client):
+    await client.initialize({}, capabilities=PROGRESS)
+    buffer = client.open("untitled:1", TYPO)
+    assert await buffer.flagged() == ["问提"]
+    status = client.all_heard("csc/status")[-1]
+    assert (status["state"], status["model"], status["percent"]) == ("downloading", "small", 0)
+    await client.heard("$/progress", lambda params: params["value"]["kind"] == "begin")
+    return buffer
+
+
+async def test_a_failed_download_leaves_small_and_says_so(start_new, mock_hub):
+    client = await start_new()
+    buffer = await checks_with_small_while_downloading(client)
+    mock_hub.go.set()
+    assert "cannot download" in (await client.told("small model"))["message"]
+    assert client.all_heard("$/progress")[-1]["value"]["kind"] == "end"
+    buffer.type("谢谢。")
+    assert await buffer.flagged() == ["问提"]
+    assert client.all_heard("csc/status")[-1]["state"] == "ready"
+    assert len(client.all_heard("window/showMessage")) == 1
+
+    client.notify("workspace/didChangeConfiguration", {"settings": {"csc": {"model": "base"}}})
+    await client.heard("csc/status", lambda status: status["state"] == "error")
+
+
+async def test_a_finished_download_switches_to_base(start_new, mock_hub):
+    mock_hub.folder = hub.encoder_folder()
+    if mock_hub.folder is None:
+        pytest.skip("needs the encoder: run `csc-lsp model download`")
+    client = await start_new()
+    buffer = await checks_with_small_while_downloading(client)
+    mock_hub.go.set()
+    assert await buffer.flagged() == ["问提"]
+    status = client.all_heard("csc/status")[-1]
+    assert (status["state"], status["model"]) == ("ready", "base")
+    percentages = [params["value"].get("percentage") for params in client.all_heard("$/progress")]
+    assert len(percentages) > 3 and percentages[:-1] == sorted(percentages[:-1])
+
+
+async def test_a_repository_cannot_start_a_download_that_the_user_ruled_out(
+    start_new, mock_hub, tmp_path
+):
+    (tmp_path / ".csc.toml").write_text('model = "base"')
+    client = await start_new()
+    await client.initialize({"model": "small"})
+    client.open(tmp_path / "a.md", TYPO)
+    await client.told("csc-lsp model download")
+    assert mock_hub.asked == []

@@ -1,0 +1,92 @@
+"""Keeping up with an editor's documents, through a real server."""
+
+import random
+import re
+
+import pytest
+from lsp_client import FIXED, Buffer
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+async def test_random_edits_in_each_encoding(start, encoding):
+    client = await start()
+    await client.initialize(FIXED, capabilities={"general": {"positionEncodings": [encoding]}})
+    assert client.encoding == encoding
+    assert client.capabilities["textDocumentSync"]["change"] == 2
+    rng = random.Random(encoding)
+    pieces = ["。帐号。", "😀", "𠮷", "é", "\n", "\r", "\r\n", "\u2028", "\x0c", "\x85"]
+    buffer = client.open("untitled:1", "", "plaintext")
+    for _ in range(6):
+        for _ in range(20):
+            line, column = rng.randint(0, 12), rng.randint(0, 20)
+            where = {
+                "start": {"line": line, "character": column},
+                "end": {"line": line + (rng.random() < 0.2), "character": column + 1},
+            }
+            buffer.change({"range": where, "text": "".join(rng.choices(pieces, k=3))})
+        spans = [buffer.span(d["range"]) for d in await buffer.diagnostics()]
+        whole = [list(match.span()) for match in re.finditer("帐号", buffer.text)]
+        assert whole and [span for span in spans if span[1] - span[0] == 2] == whole
+    expected = buffer.text.replace("帐号", "账号")
+    await buffer.take("帐号", "in all")
+    assert buffer.text == expected
+
+
+async def test_a_burst_of_edits_is_answered_for_its_last_version(fixed, tmp_path):
+    buffer = fixed.open(tmp_path / "a.md", "帐号")
+    for _ in range(100):
+        buffer.edit(0, 0, "字")
+    assert await buffer.flagged() == ["帐号"]
+    assert len(buffer.published()) < 50
+
+
+async def test_a_fix_follows_its_text_and_goes_with_it(fixed, tmp_path):
+    buffer = fixed.open(tmp_path / "a.md", "帐号甲，帐号乙。")
+    stale = await buffer.diagnostics()
+    buffer.edit(0, 2, "密码")
+    assert await buffer.actions("密码", diagnostics=stale[:1]) == []
+    buffer.edit(0, 0, "😀\n")
+    await buffer.take("帐号")
+    assert buffer.text == "😀\n密码甲，账号乙。"
+
+
+async def test_notebook_cells(fixed, tmp_path):
+    (tmp_path / ".csc.toml").write_text('replace = {"登陆" = "登录"}', encoding="utf-8")
+    notebook = {"uri": (tmp_path / "a.ipynb").as_uri(), "version": 1}
+    prose, code = (
+        Buffer(fixed, "cell:1", "请登陆。"),
+        Buffer(fixed, "cell:2", "x = '登陆' # 先登陆"),
+    )
+    opened = {
+        "notebookDocument": {
+            **notebook,
+            "notebookType": "jupyter-notebook",
+            "cells": [{"kind": 1, "document": prose.uri}],
+        },
+        "cellTextDocuments": [prose.item("markdown")],
+    }
+    fixed.notify("notebookDocument/didOpen", opened)
+    assert await prose.flagged() == ["登陆"]
+
+    changes = [{"range": prose.range(1, 3), "text": "登录"}]
+    prose.version = 2
+    cells = {
+        "structure": {
+            "array": {"start": 1, "deleteCount": 0, "cells": [{"kind": 2, "document": code.uri}]},
+            "didOpen": [code.item("python")],
+        },
+        "textContent": [{"document": {"uri": prose.uri, "version": 2}, "changes": changes}],
+    }
+    changed = {"notebookDocument": notebook, "change": {"cells": cells}}
+    fixed.notify("notebookDocument/didChange", changed)
+    assert (await prose.flagged(), await code.flagged()) == ([], ["登陆"])
+
+    closed = {"notebookDocument": notebook, "cellTextDocuments": [{"uri": code.uri}]}
+    fixed.notify("notebookDocument/didClose", closed)
+    assert await code.hover("登陆") is None
+    assert code.published()[-1]["diagnostics"] == []
+
+    as_text = (tmp_path / "b.ipynb").as_uri().replace("file://", "vscode-notebook-cell:") + "#W0"
+    assert await fixed.open(as_text, "请登陆。").flagged() == ["登陆"]
