@@ -1,0 +1,50 @@
+"""What the tests of real editors share."""
+
+import os
+import shutil
+import sysconfig
+import time
+from pathlib import Path
+
+import pytest
+
+EDITORS = Path(__file__).parents[2] / "editors"
+PATIENCE = 120  # seconds
+
+# The typo follows characters that editors count differently, and stands in code as well.
+WRONG = (
+    "😀𠮷 `如果遇到问提` 是示例。\u2028甲。\f乙。\r丙。\r\n\r\n"
+    "😀𠮷 如果遇到问提，请及时联系我们。\r\n"
+).encode()
+RIGHT = WRONG.replace("问提，".encode(), "问题，".encode())
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
+        f"needs {what}: source .ci/editors"
+    )
+
+
+def program(name):
+    return shutil.which(name) or missing(name)
+
+
+def environment(home):
+    """That of a new user who has installed csc-lsp, and no model but the built-in one."""
+    home.mkdir(exist_ok=True)
+    inherited = ("XDG_", "HF_", "TMUX", "VSCODE_", "GIT_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(inherited)} | {
+        "HOME": str(home),
+        "HF_HUB_OFFLINE": "1",
+        "LC_ALL": "C.UTF-8",
+        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
+    }
+
+
+def wait_for(condition, explain):
+    """Return the first true result of `condition`, or fail with what `explain` returns."""
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, explain()
+        time.sleep(0.2)
+    return result
