@@ -1,8 +1,7 @@
 - id: csc-lsp
   name: Chinese typos
   description: Report wrong Chinese characters and confused words.
-  entry: csc-lsp check
-  args: [--model, small]  # named, so that every machine gives the same findings
+  entry: csc-lsp check --model small  # named, so that every machine gives the same findings
   language: python
   types_or: [markdown, mdx, plain-text, rst, tex, html]
   require_serial: true  # each process would load the model again

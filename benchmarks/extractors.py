@@ -5,7 +5,9 @@ python benchmarks/extractors.py [--megabytes N] [LANGUAGE...]
 
 import argparse
 import time
+from contextlib import suppress
 
+from csc_core.errors import CscError
 from csc_core.prose import extract
 
 BUDGET = 2.0  # seconds a megabyte
@@ -38,7 +40,9 @@ ORDINARY = {
     "vtt": f"00:01.000 --> 00:02.000\n<v 甲>{SENTENCE}\n\n",
     "python": f'def total(items):\n    """{SENTENCE}"""\n    result = 0  # {SENTENCE}\n'
     "    for item in items:\n        result += weight(item.kind) * item.value\n\n",
-    **dict.fromkeys(("c", "cpp", "csharp", "java", "javascript", "go", "rust"), _BRACED),
+    "shellscript": f'# {SENTENCE}\nif [ -f "$file" ]; then\n    cp "$file" backup/\nfi\n',
+    "yaml": f"# {SENTENCE}\nserver:\n  ports: [80, 443]\n  name: example\n",
+    **dict.fromkeys(("c", "cpp", "csharp", "java", "javascript", "go", "rust", "swift"), _BRACED),
 }
 NESTING = {
     "markdown": ">",
@@ -53,7 +57,8 @@ NESTING = {
 def seconds_per_megabyte(language: str, unit: str, megabytes: float, opener: str = "") -> float:
     source = opener + unit * int(megabytes * 1e6 / len(unit.encode())) + SENTENCE
     start = time.process_time()
-    extract(source, language)
+    with suppress(CscError):  # nesting may be refused
+        extract(source, language)
     return (time.process_time() - start) / megabytes
 
 
@@ -75,7 +80,7 @@ def main() -> int:
         if language in NESTING:
             times.append(seconds_per_megabyte(language, NESTING[language], args.megabytes))
         print(f"{language:18}" + "".join(f"{seconds:10.2f}" for seconds in times), flush=True)
-        slowest = max(slowest, times[0], times[1])
+        slowest = max(slowest, *times)
     return int(slowest > BUDGET)
 
 

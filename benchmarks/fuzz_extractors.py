@@ -32,7 +32,9 @@ TOO_SLOW = 0.4  # CPU seconds for a long input: ten times the usual at least
 def check_offsets(source: str, language: str, rng: random.Random) -> None:
     read = set()
     for prose in extract(source, language):
-        literal = [(c, at) for c, at in zip(prose.text, prose.offsets, strict=True) if at != STAND_IN]
+        literal = [
+            (c, at) for c, at in zip(prose.text, prose.offsets, strict=True) if at != STAND_IN
+        ]
         assert all(source[at] == character for character, at in literal), "wrong offset"
         assert read.isdisjoint(at for _, at in literal), "read twice"
         read.update(at for _, at in literal)
@@ -47,7 +49,7 @@ def check_offsets(source: str, language: str, rng: random.Random) -> None:
 
 def try_once(language: str, rng: random.Random) -> None:
     """Try a jumble of pieces or, now and then, a few of them repeated at length."""
-    if rng.random() < 0.01:
+    if rng.random() < 0.03:
         unit = "".join(rng.choices(PIECES, k=rng.randint(1, 3)))
         source, shown = unit * (LONG_INPUT // len(unit)), f"{unit!r} repeated"
     else:

@@ -24,7 +24,7 @@ def _decode_words(data: bytes, name: str) -> tuple[str, ...]:
 
 
 def _words_in(text: str) -> tuple[str, ...]:
-    lines = (line.strip().strip("\ufeff\u200b") for line in LINE_END.split(text))
+    lines = (line.strip() for line in LINE_END.split(text))
     return tuple(line for line in lines if line and not line.startswith("#"))
 
 

@@ -65,7 +65,7 @@ def is_excluded(path: Path, settings: Settings) -> bool:
     path, root = absolute(path), settings.exclude_root or settings.root
     if not settings.exclude or root is None or not path.is_relative_to(absolute(root)):
         return False
-    name = path.relative_to(absolute(root)).as_posix() + ("/" if path.is_dir() else "")
+    name = path.relative_to(absolute(root)).as_posix() + "/" * os.path.isdir(path)  # noqa: PTH112
     return _patterns(settings.exclude).match_file(name)
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import shutil
 import stat
 import uuid
@@ -14,6 +15,8 @@ from csc_core.errors import CscError
 MAX_BYTES = 50_000_000
 # With Windows-1252 among them, source code with a few GB18030 comments is taken for it.
 _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5")
+# The detector scores the first 16 KB, where ASCII drowns the Chinese, so it is shown less of that.
+_ASCII_RUN = re.compile(rb"([\t\n\r -~]{4})(?:[\t\n\r -~]{4})++")  # fours keep UTF-16 aligned
 _LEAST_CONFIDENCE = 0.005  # two GB18030 characters score 0.009 or more; other encodings about 0
 _BOM = "\ufeff"
 _LOCK_SECONDS = 20
@@ -48,7 +51,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> TextFile:
         import chardet
 
         guess = chardet.detect(
-            data,
+            _ASCII_RUN.sub(rb"\1", data),
             max_bytes=MAX_BYTES,
             include_encodings=_DETECTED,
             compat_names=False,

@@ -15,16 +15,17 @@ class WordSet:
 
     A word in lower case matches in any case; one with capitals matches as written or all in
     capitals. In scripts that space their words, only whole words match. Zero-width characters
-    in the text do not count.
+    do not count, in the text or in a word.
     """
 
     def __init__(self, words: Iterable[str]) -> None:
         self._spellings: dict[str, list[str]] = defaultdict(list)
         lengths: dict[str, set[int]] = defaultdict(set)
         for word in words:
-            self._spellings[_key(word)].append(word)
-            for initial in {word[0], word[0].upper()[0]}:
-                lengths[initial].add(len(word))
+            if visible := _visible(word):
+                self._spellings[_key(visible)].append(word)
+                for initial in {visible[0], visible[0].upper()[0]}:
+                    lengths[initial].add(len(visible))
         self._lengths = {initial: sorted(sizes)[::-1] for initial, sizes in lengths.items()}
         self._initial = re.compile(f"[{re.escape(''.join(lengths))}]" if lengths else "(?!)")
         self._longest = max((sizes[0] for sizes in self._lengths.values()), default=0)
@@ -61,10 +62,14 @@ class WordSet:
         if written in spellings:
             return written
         for word in spellings:
-            plain = word.translate(_APOSTROPHES)
+            plain = _visible(word).translate(_APOSTROPHES)
             if word.islower() or written.translate(_APOSTROPHES) in (plain, plain.upper()):
                 return word
         return None
+
+
+def _visible(word: str) -> str:
+    return _INVISIBLE.sub("", word).strip()
 
 
 def _key(word: str) -> str:

@@ -21,11 +21,17 @@ _NEXT_LINE = re.compile(r"[ \t]*\n[ \t]*")
 
 # A lexer's time goes by the token. In these languages, a line that has no quote, slash or the like
 # cannot open or close a comment or a string, so the lexer is shown one long name in its place.
-_SLOW_LEXERS = re.compile("c|cpp|objective-c|csharp|go|java|kotlin|scala|(java|type)script|perl|python|ruby|rust")
+_SLOW_LEXERS = re.compile(
+    "c|cpp|objective-c|csharp|go|java|kotlin|scala|(java|type)script|perl|python|ruby|rust|swift"
+)
 _PLAIN_CODE = re.compile(
     r"^([ \t]*+)\w++[ (.](?:[\w ,.;:=+()\[\]&|!?>*-]|<(?!<))+(?=[\w;,:{)\]]$)",
     re.MULTILINE | re.ASCII,
 )
+_JSX_CLOSER = re.compile(r"</(?=[\w.]*+>)")  # a lexer takes its slash for a regular expression's
+# Some lexers see a comment only if a line end follows it, and search to the end of the source
+# again for each /* that is never closed.
+_ENDING = "\n*/\n"
 
 
 def read_comments(out: Collector, lexer_name: str) -> None:
@@ -53,16 +59,18 @@ def _comments(source: str, lexer_name: str) -> Iterator[Span]:
     """The span of each comment, which a lexer may hand over in pieces, without space around it."""
     if _SLOW_LEXERS.fullmatch(lexer_name):
         source = _PLAIN_CODE.sub(lambda match: match[1].ljust(len(match[0]), "x"), source)
+    if lexer_name in ("javascript", "typescript"):
+        source = _JSX_CLOSER.sub("< ", source)
     lexer = get_lexer_by_name(lexer_name)
     start = end = 0
     code = ""
-    # Some lexers see a comment only if a line end follows it.
-    for offset, token, value in lexer.get_tokens_unprocessed(source + "\n"):
+    lexed = source + _ENDING
+    for offset, token, value in lexer.get_tokens_unprocessed(lexed):
         if token[:1] == Comment:
             is_comment = token not in _DIRECTIVES
         else:  # a string that opens a line is no docstring if it is an argument or a value
             is_comment = token is String.Doc and not code.endswith(("(", "[", ",", "=", "\\\n"))
-        if is_comment and source.startswith(value.rstrip(), offset):
+        if is_comment and lexed.startswith(value.rstrip(), offset):
             if offset != end or (source[end - 1 : end] == "\n" and token is not Comment.Multiline):
                 yield from _stripped(source, start, end)
                 start = offset

@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 
 from csc_core.prose.collector import Collector
 from csc_core.prose.languages import LANGUAGES, resolve_language
+from csc_core.prose.nesting import refuse_deep_nesting
 from csc_core.prose.passage import Prose
 
 # By name, so that only the parsers in use are imported.
@@ -22,9 +23,13 @@ _READERS = {
 
 
 def extract(source: str, language: str) -> list[Prose]:
-    """The passages of a document, in order. An unknown language is read as plain text."""
+    """The passages of a document, in order. An unknown language is read as plain text.
+
+    Raise CscError if the document is nested absurdly.
+    """
     language = resolve_language(language)
     out = Collector(source)
+    refuse_deep_nesting(out.source, language)
     if lexer := LANGUAGES[language].lexer:
         from csc_core.prose.comments import read_comments
 

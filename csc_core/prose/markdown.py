@@ -65,6 +65,9 @@ _NAMED_BY_TEXT = (
     {"WikiLink": {"has_pothole": False}},
 )
 
+# The parser hands over all its events at once, and each takes about a kilobyte.
+_WINDOW = 1_000_000  # bytes
+
 Event = tuple[str, Any, int, int]  # kind, content, start and end in bytes
 
 
@@ -95,6 +98,20 @@ def _split(tagged: Any) -> tuple[str, Any]:
     return (tagged, None) if isinstance(tagged, str) else next(iter(tagged.items()))
 
 
+def _events(source: bytes) -> Iterator[Event]:
+    """Parse a window at a time. Its last block may be cut short, so it opens the next one."""
+    start, size = 0, _WINDOW
+    while start < len(source):
+        end = source.find(b"\n", start + size) + 1 or len(source)
+        parsed = pyromark.events_with_range(source[start:end].decode(), options=_OPTIONS)
+        events = [(*_split(event), start + at["start"], start + at["end"]) for event, at in parsed]
+        if end < len(source) and events:
+            last = events[-1][2]  # an End has the range of its whole block
+            end = max(source.rfind(b"\n", start, last) + 1, start)
+        yield from (event for event in events if event[2] < end or end == len(source))
+        start, size = end, _WINDOW if end > start else 4 * size
+
+
 class _Reader:
     def __init__(self, out: Collector, mdx: bool) -> None:
         self._out = out
@@ -103,10 +120,7 @@ class _Reader:
         self._source = _to_commonmark(out.source, mdx)
         self._bytes = self._source.encode()
         self._byte = self._offset = 0
-        self._events: Iterator[Event] = (
-            (*_split(event), span["start"], span["end"])
-            for event, span in pyromark.events_with_range(self._source, options=_OPTIONS)
-        )
+        self._events = _events(self._bytes)
         out.source = self._source
         out.mask(_LEFTOVERS)
 

@@ -15,8 +15,8 @@ class Changes:
     """Git only hands over old files. `git diff` would run the repository's filters and drivers,
     and would take UTF-16 for binary, a lone CR for no line end, and a new file for nothing."""
 
-    def __init__(self, revision: str) -> None:
-        self._revision = revision
+    def __init__(self, revision: str, encoding: str | None) -> None:
+        self._revision, self._encoding = revision, encoding
         self._repositories: dict[Path, tuple[str, dict[str, str]]] = {}
 
     def changed_lines(self, document: Document) -> set[int]:
@@ -34,7 +34,7 @@ class Changes:
         if data == document.file.data:
             return set()
         try:
-            old = decode(data, name).text
+            old = decode(data, name, self._encoding).text
         except CscError:
             old = ""
         return _new_lines(LINE_END.split(old), LINE_END.split(document.file.text))

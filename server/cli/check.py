@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     inputs, tally = Inputs(args), Counter[str]()
-    changes = None if args.since is None else Changes(args.since)
+    changes = None if args.since is None else Changes(args.since, args.encoding)
     for output in FORMATS[args.format](_reports(inputs, changes, tally), inputs.errors):
         tqdm.write(output)
         sys.stdout.flush()

@@ -15,7 +15,7 @@ from csc_lsp.cli.terminal import NoticeHandler, notify, prepare_streams
 
 ERROR = 2
 _FOLDER = Path(__file__).parent
-_COMMANDS = ("check", "fix", "words", "model")
+_COMMANDS = ("check", "fix", "words", "sets", "model")
 # `csc-lsp train X` is the module train_X.
 _GROUPS = {
     "train": "Train a model, or adapt one to a team's own text.",
@@ -37,10 +37,12 @@ def dispatch(arguments: Sequence[str]) -> int:
     except (CscError, OSError) as error:
         notify(str(error))
     except Exception as error:
+        if isinstance(error.__context__, KeyboardInterrupt):  # it broke a library's clean-up
+            raise KeyboardInterrupt from None
         if os.environ.get("CSC_TRACEBACK"):
             raise
         if isinstance(error, ModuleNotFoundError) and arguments[0] in _GROUPS:
-            notify(f"{error}; install it with: pip install 'csc-lsp[train]'")
+            notify(f'{error}; in a clone of csc-lsp, run: pip install ".[train]"')
         else:
             notify(f"internal error: {describe_crash(error)}; CSC_TRACEBACK=1 shows more")
     return ERROR

@@ -69,14 +69,17 @@ class _Dialogue:
 
     def accepted(self, reports: Iterable[Report]) -> Iterator[_Fix]:
         for report in reports:
-            if report.text not in self._words:
+            if not self._is_allowed(report):
                 print(describe(report))
                 suggestion = self._ask(report)
                 if suggestion is not None:
                     yield report.finding, suggestion
-            self.allowed += report.text in self._words
+            self.allowed += self._is_allowed(report)
             if self.ended:
                 return
+
+    def _is_allowed(self, report: Report) -> bool:
+        return bool(self._words) and _whole_word(report) in self._words
 
     def _ask(self, report: Report) -> str | None:
         """Return the suggestion that the user takes, if any."""
@@ -98,15 +101,26 @@ class _Dialogue:
                 return None
 
     def _add_word(self, report: Report) -> bool:
+        word = _whole_word(report)
+        if word is None:
+            notify("a lone character in the dictionary would hide typos everywhere")
+            return False
         dictionary = dictionary_for(report.document.path, None) or user_dictionary()
         try:
-            add_word(dictionary, report.text)
+            add_word(dictionary, word)
         except CscError as error:
             notify(str(error))
             return False
-        notify(f"added {report.text} to {dictionary}")
-        self._words.add(report.text)
+        notify(f"added {word} to {dictionary}")
+        self._words.add(word)
         return True
+
+
+def _whole_word(report: Report) -> str | None:
+    from csc_lsp.lsp.excerpt import Excerpt
+
+    document = report.document
+    return Excerpt.around(document.file.text, report.finding, document.language).whole_word()
 
 
 def _fixed(document: Document, fixes: Iterable[_Fix]) -> str:

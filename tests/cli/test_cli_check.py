@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -135,6 +136,14 @@ def test_bad_files_are_named_and_the_rest_is_checked(csc, write):
         assert expected in outcome.err
 
 
+def test_absurd_nesting_is_refused_by_name(csc, write):
+    write("deep.md", ">" * 200_000 + "帐号")
+    write("z.md", ">" * 2000 + "帐号")
+    outcome = csc("check", ".", "--format", "json")
+    assert (outcome.status, [f["path"] for f in outcome.findings]) == (2, ["z.md"])
+    assert "deep.md: nested too deeply" in outcome.err
+
+
 def test_an_unreadable_folder_does_not_end_the_walk(csc, write, monkeypatch):
     def scandir(folder, real=os.scandir):  # permissions would not stop root
         if Path(folder) == Path("locked"):
@@ -201,6 +210,24 @@ def test_since_leaves_out_what_the_other_branch_mended(found, write):
     git("switch", "-c", "topic", "HEAD~")
     write("a.txt", "帐号\n登陆\n")
     assert found(".", "--since", "main") == ["a.txt:2"]
+
+
+def test_since_reads_the_old_file_in_the_given_encoding(found, write):
+    write("a.txt", "帐号", "utf-16-le")
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "One")
+    write("a.txt", "帐号\n登陆", "utf-16-le")
+    assert found("a.txt", "--since", "HEAD", "--encoding", "utf-16-le") == ["a.txt:2"]
+
+
+def test_the_pre_commit_hook_names_its_model(csc, write):
+    hooks = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text("utf-8")
+    [entry] = re.findall("entry: csc-lsp ([^#\n]+)", hooks)
+    write("real/.csc.toml", 'model = "base"')
+    write("real/a.md", "如果遇到问提，请联系我们。")
+    outcome = csc(*entry.split(), "real/a.md")
+    assert "--model small" in entry and outcome.status == 1 and "问题" in outcome.out
 
 
 def test_the_real_model_with_flags_words_and_directives(csc, write):

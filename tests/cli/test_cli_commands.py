@@ -10,6 +10,7 @@ from pathlib import Path
 from subprocess import PIPE
 
 import pytest
+from tqdm import tqdm
 
 from csc_lsp.cli import progress
 
@@ -29,6 +30,12 @@ def test_help_and_version(csc):
     assert "Mend typos" in csc("--help").out
     assert "chinese" in csc("train", "--help").out
     assert [csc(*arguments).status for arguments in [(), ("typo",), ("eval",)]] == [2, 2, 2]
+
+
+def test_a_missing_extra_is_installed_by_path(csc, monkeypatch):
+    monkeypatch.setitem(sys.modules, "csc_lsp.cli.train_chinese", None)
+    outcome = csc("train", "chinese")
+    assert outcome.status == 2 and 'pip install ".[train]"' in outcome.err
 
 
 def test_words_proposes_repeated_terms_that_no_dictionary_has(csc, write):
@@ -80,6 +87,15 @@ def test_stopping_prints_no_traceback(write, terms_only, stop, status):
         if not process.stdout.closed:
             process.stdout.read()
         assert (process.stderr.read(), process.wait()) == (b"", status)
+
+
+def test_ctrl_c_while_the_output_lock_is_being_taken(csc, terms_only, monkeypatch):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(tqdm.get_lock(), "acquire", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        csc("check", "-", stdin="帐号".encode())
 
 
 @pytest.mark.parametrize(

@@ -26,10 +26,10 @@ def test_only_what_is_accepted_changes(csc, write, answers, expected, status):
     assert file.read_text("utf-8") == expected
 
 
-def test_a_word_can_go_to_the_dictionary(csc, write):
-    file = write("a.md", "帐号，登陆，帐号")
+def test_the_whole_word_can_go_to_the_dictionary(csc, write):
+    file = write("a.md", "**帐**号，登陆，帐号")
     assert csc("fix", "a.md", stdin=b"w\ny\n").status == 0
-    assert file.read_text("utf-8") == "帐号，登入，帐号"
+    assert file.read_text("utf-8") == "**帐**号，登入，帐号"
     assert Path(".csc-words.txt").read_text("utf-8") == "帐号\n"
 
 
@@ -61,7 +61,7 @@ def test_a_file_that_changed_meanwhile_is_refused(write, monkeypatch, capsys):
     assert file.read_text("utf-8") == "他的帐号"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
 def test_diff_writes_nothing_and_its_patch_applies(csc, write, encoding):
     text = "我的帐号\r\n换页\f和\u2028不分行\r\n请先登陆"
     file = write("文档/说 明.md", text, encoding)

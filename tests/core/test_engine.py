@@ -43,6 +43,7 @@ def fixed(source, checkers=None, language="markdown", **settings):
         (["张问提"], "**张**问提的问提", "**张**问提的问题"),
         (["张问提"], "张\r\n问提的问提", "张\r\n问提的问题"),
         (["张问提"], "张\u200b问提的问提", "张\u200b问提的问题"),
+        (["\ufeff张\u200b问提", "\u200b"], "张问提的问提", "张问提的问题"),
         (["张问提"], "张\n\n问提", "张\n\n问题"),
         (["teh"], "Teh and TEH, teh", "Teh and TEH, teh"),
         (["Teh"], "Teh and TEH, teh", "Teh and TEH, the"),

@@ -31,6 +31,8 @@ class Handler(BaseHTTPRequestHandler):
         hub = self.server
         hub.requests.append((self.command, self.path, self.headers["User-Agent"]))
         data = hub.content.get(self.path.removeprefix(f"/{REPOSITORY}/resolve/{REVISION}/"))
+        if hub.failure:
+            return self.send_error(hub.failure)
         if data is None:
             return self.send_error(404)
         self.send_response(200)
@@ -43,7 +45,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         data = self.do_HEAD() or b""
         self.wfile.write(data[:100])
-        if len(data) > 100:
+        if len(data) > 100 and self.server.drops:
+            self.server.drops -= 1
+        elif len(data) > 100:
             self.server.half_way.set()
             self.server.go_on.wait()
             self.wfile.write(data[100:])
@@ -56,6 +60,7 @@ class Hub(ThreadingHTTPServer):
     def __init__(self, home):
         super().__init__(("127.0.0.1", 0), Handler)
         self.content, self.requests = dict(CONTENT), []
+        self.failure, self.drops = None, 0
         self.half_way, self.go_on = threading.Event(), threading.Event()
         self.go_on.set()
         self.cache = home / "hub"
@@ -140,6 +145,33 @@ def test_a_killed_download_leaves_nothing_in_the_way(hub):
     status, folder, _ = hub.download()
     assert status == 0 and holds_the_encoder(folder)
     assert not list(hub.cache.rglob("*.incomplete"))
+
+
+def test_a_dropped_connection_is_tried_again(hub):
+    hub.drops = 1
+    status, folder, _ = hub.download()
+    assert (status, hub.drops) == (0, 0) and holds_the_encoder(folder)
+
+
+@pytest.mark.parametrize("failure", [404, 503])
+def test_a_mirror_that_fails(hub, failure):
+    hub.failure = failure
+    status, _, err = hub.download(patience=8)
+    assert status == 2 and "cannot download" in err and "HF_ENDPOINT" in err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
+def test_a_disk_that_fills_up(hub):
+    import resource
+
+    hub.go_on.clear()
+    with hub.start("model", "download") as process:
+        assert hub.half_way.wait(120)
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1000, 1000))
+        hub.go_on.set()
+        err = process.communicate(timeout=180)[1]
+    assert process.returncode == 2 and "cannot save" in err and "HF_HUB_CACHE" in err
+    assert holds_the_encoder(hub.download()[1])
 
 
 def test_two_at_once_fetch_each_file_once(hub):

@@ -23,9 +23,11 @@ def test_one_line_is_read_and_saved_in_its_own_form(bom, codec):
     assert file.encode(TEXT * 2) == (bom + TEXT * 2).encode(codec)
 
 
-@pytest.mark.parametrize("codec", ["gb18030", "big5"])
-def test_a_single_comment_after_much_code(codec):
-    source = inspect.getsource(os) * 6 + f"# {TEXT}"
+@pytest.mark.parametrize(
+    ("comment", "codec"), [("如果遇到问提", "gb18030"), (TEXT, "gb18030"), (TEXT, "big5")]
+)
+def test_a_single_comment_after_much_code(comment, codec):
+    source = inspect.getsource(os) * 8 + f"# {comment}"
     assert decode(source.encode(codec), "a.py").text == source
 
 
