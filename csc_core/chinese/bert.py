@@ -1,6 +1,8 @@
 """bert-base-chinese with a low-rank adapter. Importing transformers would cost four seconds."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import torch
@@ -9,7 +11,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from csc_core.chinese.config import ModelConfig
-from csc_core.chinese.pointer import IMPOSSIBLE, Encoder, sounds_of_symbols
+from csc_core.chinese.int8 import Int8Linear
+from csc_core.chinese.pointer import Encoder, sounds_of_symbols
 from csc_core.chinese.symbols import FIRST_HAN, LATIN, NUMBER, PAD, alphabet
 
 _LAYERS, _HEADS, _WIDTH = 12, 12, 768
@@ -17,7 +20,18 @@ _SCALE = (_WIDTH // _HEADS) ** -0.5
 _TOKENS = {"\0": "[PAD]", "\1": "[CLS]", "\2": "[SEP]", "\3": "[MASK]", "?": "[UNK]", "…": "⋯"}
 _TOKENS |= {LATIN: "[UNK]", NUMBER: "3"}
 
+# Any ordinary sentence shows the integer layers what their input is like.
+_SAMPLE = "昨天下午,市政府在会上宣布了新的措施:他们希望用户能更快地找到问题,并且把数据保存在自己的电脑里。"
+
 Weights = Callable[[str], Tensor]
+Groups = list[tuple[int, int]]  # the count and the length of each run of equally long sentences
+
+
+def _read(folder: Path, name: str) -> Tensor:
+    """The file is mapped anew for each tensor, so that only what is kept stays in memory."""
+    with safe_open(folder / "model.safetensors", "pt") as file:
+        tensor: Tensor = file.get_tensor(name)
+    return tensor
 
 
 class AdaptedLinear(nn.Module):
@@ -26,23 +40,31 @@ class AdaptedLinear(nn.Module):
     weight: Tensor
     bias: Tensor
 
-    def __init__(self, weights: Weights, names: list[str], rank: int) -> None:
+    def __init__(self, weights: Weights, names: list[str], rank: int, inputs: int = _WIDTH) -> None:
         super().__init__()
-        for part in ("weight", "bias"):
-            joined = torch.cat([weights(f"{name}.{part}") for name in names])
-            self.register_buffer(part, joined, persistent=False)
-        outputs, inputs = self.weight.shape
+        self._pretrained = lambda part: torch.cat([weights(f"{name}.{part}") for name in names])
+        self.register_buffer("bias", self._pretrained("bias"), persistent=False)
         self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
-        self.up = nn.Parameter(torch.zeros(outputs, rank))
-        self.merged = False
+        self.up = nn.Parameter(torch.zeros(len(self.bias), rank))
+        self._integers: Int8Linear | None = None
 
-    def merge(self) -> None:
-        self.weight.addmm_(self.up.detach().to(self.weight), self.down.detach().to(self.weight))
-        self.merged = True
+    def _merged(self) -> Tensor:
+        return self._pretrained("weight").addmm_(self.up.detach(), self.down.detach())
+
+    def load(self, precision: torch.dtype) -> None:
+        """Read the frozen matrix, with the adapter merged in unless that is to learn."""
+        weight = self._pretrained("weight") if self.training else self._merged()
+        self.register_buffer("weight", weight.to(precision), persistent=False)
+        self.bias = self.bias.to(precision)
+
+    def load_as_integers(self, sample: Tensor) -> None:
+        self._integers = Int8Linear(self._merged(), self.bias, sample)
 
     def forward(self, x: Tensor) -> Tensor:  # (tokens, inputs)
+        if self._integers:
+            return self._integers(x)
         y = functional.linear(x, self.weight, self.bias)
-        return y if self.merged else y.addmm_(functional.linear(x, self.down), self.up.to(y).T)
+        return y.addmm_(functional.linear(x, self.down), self.up.to(y).T) if self.training else y
 
 
 class Norm(nn.Module):
@@ -68,15 +90,25 @@ class Layer(nn.Module):
         self.mix = AdaptedLinear(weights, [f"{name}.attention.output.dense"], rank)
         self.mix_norm = Norm(weights, f"{name}.attention.output")
         self.widen = AdaptedLinear(weights, [f"{name}.intermediate.dense"], rank)
-        self.narrow = AdaptedLinear(weights, [f"{name}.output.dense"], rank)
+        self.narrow = AdaptedLinear(weights, [f"{name}.output.dense"], rank, 4 * _WIDTH)
         self.norm = Norm(weights, f"{name}.output")
 
-    def forward(self, x: Tensor, padding: Tensor) -> Tensor:  # (batch * length, width)
-        heads = self.attend(x).view(len(padding), -1, 3, _HEADS, _WIDTH // _HEADS)
-        query, key, value = heads.permute(2, 0, 3, 1, 4)
-        # Written out: on the CPU the fused kernel's backward pass is three times slower.
-        attended = torch.add(padding, query @ key.mT, alpha=_SCALE).softmax(-1) @ value
-        x = self.mix_norm(x + self.mix(attended.transpose(1, 2).reshape(-1, _WIDTH)))
+    def _attention(self, heads: Tensor, count: int) -> Tensor:
+        query, key, value = heads.view(count, -1, 3, _HEADS, _WIDTH // _HEADS).permute(
+            2, 0, 3, 1, 4
+        )
+        if self.training:  # on the CPU the fused kernel's backward pass is three times slower
+            attended = (query @ key.mT * _SCALE).softmax(-1) @ value
+        else:
+            attended = functional.scaled_dot_product_attention(query, key, value)
+        return attended.transpose(1, 2).reshape(-1, _WIDTH)
+
+    def forward(self, x: Tensor, groups: Groups) -> Tensor:  # (tokens, width), with no padding
+        parts = self.attend(x).split([count * length for count, length in groups])
+        attended = [
+            self._attention(part, count) for part, (count, _) in zip(parts, groups, strict=True)
+        ]
+        x = self.mix_norm(x + self.mix(torch.cat(attended)))
         states: Tensor = self.norm(x + self.narrow(functional.gelu(self.widen(x))))
         return states
 
@@ -94,48 +126,54 @@ class BertEncoder(Encoder):
         numbers = {token: i for i, token in enumerate(tokens)}
         unknown = numbers["[UNK]"]
         rows = torch.tensor([numbers.get(_TOKENS.get(s, s), unknown) for s in alphabet().symbols])
-        with safe_open(folder / "model.safetensors", "pt") as file:
-            weights: Weights = file.get_tensor
-            bias = weights("cls.predictions.bias")[rows]
-            bias[FIRST_HAN:][rows[FIRST_HAN:] == unknown] = -15
-            buffers = {
-                "sounds": sounds_of_symbols(),
-                "output_embedding": weights("bert.embeddings.word_embeddings.weight")[rows],
-                "output_bias": bias,
-                "position_embedding": weights("bert.embeddings.position_embeddings.weight")
-                + weights("bert.embeddings.token_type_embeddings.weight")[0],
-            }
-            for name, tensor in buffers.items():
-                self.register_buffer(name, tensor, persistent=False)
-            self.norm = Norm(weights, "bert.embeddings")
-            self.layers = nn.ModuleList(
-                Layer(weights, f"bert.encoder.layer.{i}", config.rank) for i in range(_LAYERS)
-            )
-            self.transform = AdaptedLinear(
-                weights, ["cls.predictions.transform.dense"], config.rank
-            )
-            self.transform_norm = Norm(weights, "cls.predictions.transform")
+        weights = partial(_read, folder)
+        bias = weights("cls.predictions.bias")[rows]
+        bias[FIRST_HAN:][rows[FIRST_HAN:] == unknown] = -15
+        buffers = {
+            "sounds": sounds_of_symbols(),
+            "output_embedding": weights("bert.embeddings.word_embeddings.weight")[rows],
+            "output_bias": bias,
+            "position_embedding": weights("bert.embeddings.position_embeddings.weight")
+            + weights("bert.embeddings.token_type_embeddings.weight")[0],
+        }
+        for name, tensor in buffers.items():
+            self.register_buffer(name, tensor, persistent=False)
+        self.norm = Norm(weights, "bert.embeddings")
+        self.layers = nn.ModuleList(
+            Layer(weights, f"bert.encoder.layer.{i}", config.rank) for i in range(_LAYERS)
+        )
+        self.transform = AdaptedLinear(weights, ["cls.predictions.transform.dense"], config.rank)
+        self.transform_norm = Norm(weights, "cls.predictions.transform")
         self.sound_embedding = nn.Parameter(torch.zeros(int(self.sounds.max()) + 1, _WIDTH))
 
-    def freeze(self, precision: torch.dtype, merge: bool) -> None:
-        """Store the large matrices in `precision`; `merge` the adapter in unless it is to learn."""
-        for module in self.modules():
-            if isinstance(module, AdaptedLinear):
-                if merge:
-                    module.merge()
-                module.weight, module.bias = module.weight.to(precision), module.bias.to(precision)
+    def load(self, precision: torch.dtype, integers: bool) -> None:
+        """Read the large matrices, in `precision`; with `integers`, the layers' as int8."""
+        self.transform.load(precision)
+        linears = [module for module in self.layers.modules() if isinstance(module, AdaptedLinear)]
+        if not integers:
+            for linear in linears:
+                linear.load(precision)
+            return
+        # Each is rounded as the sample reaches it, so one float matrix is in memory at a time.
+        hooks = [
+            linear.register_forward_pre_hook(lambda own, inputs: own.load_as_integers(*inputs))
+            for linear in linears
+        ]
+        with torch.no_grad():
+            self(torch.from_numpy(alphabet().encode_sentences([_SAMPLE]))[None])
+        for hook in hooks:
+            hook.remove()
 
     def forward(self, ids: Tensor) -> Tensor:
-        x = (
-            functional.embedding(ids, self.output_embedding)
-            + self.position_embedding[: ids.shape[1]]
-        )
-        x = self.norm(x) + functional.embedding(self.sounds[ids], self.sound_embedding)
-        x = x.to(self.transform.weight).flatten(0, 1)
-        padding = IMPOSSIBLE * (ids == PAD)[:, None, None].to(x)
+        real = ids != PAD
+        symbols, places = ids[real], real.nonzero()[:, 1]
+        x = functional.embedding(symbols, self.output_embedding) + self.position_embedding[places]
+        x = self.norm(x) + functional.embedding(self.sounds[symbols], self.sound_embedding)
+        x = x.to(self.transform.weight)
+        groups = [(len(list(run)), length) for length, run in groupby(real.sum(1).tolist())]
         for layer in self.layers:
-            x = layer(x, padding)
-        return x.view(*ids.shape, _WIDTH)
+            x = layer(x, groups)
+        return x.new_zeros(*ids.shape, _WIDTH).index_put((real,), x)
 
     def decode(self, ids: Tensor, states: Tensor, output: Tensor) -> Tensor:
         transformed = functional.gelu(self.transform(states.flatten(0, 1)))

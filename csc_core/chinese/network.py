@@ -10,6 +10,7 @@ from safetensors.torch import load_file, save_file
 from csc_core.chinese.bert import BertEncoder
 from csc_core.chinese.config import ModelConfig
 from csc_core.chinese.device import pick_precision
+from csc_core.chinese.int8 import int8_is_fast
 from csc_core.chinese.lstm import LstmEncoder
 from csc_core.chinese.pointer import PointerNetwork
 from csc_core.chinese.symbols import PAD, alphabet
@@ -30,12 +31,14 @@ def build_network(
     network = PointerNetwork(config, encoder)
     if trained:
         network.load_state_dict(load_file(trained / NETWORK_FILE))
+    network.train(learning).requires_grad_(learning)
+    integers = not learning and int8_is_fast(device)
     # The LSTM gains little from bfloat16 when it only reads, and would lose its exactness.
-    if bert or learning:
+    if learning or (bert and not integers):
         network.precision = pick_precision(device)
     if isinstance(encoder, BertEncoder):
-        encoder.freeze(network.precision, merge=not learning)
-    return network.to(device).train(learning).requires_grad_(learning)
+        encoder.load(network.precision, integers)
+    return network.to(device)
 
 
 def save_network(network: PointerNetwork, folder: Path) -> None:

@@ -31,7 +31,7 @@ from csc_core.training.pretrained import start_from_bert
 from csc_core.training.trainer import CHECKPOINT_FILE, Schedule, Trainer
 
 # By encoder; the shipped models were trained with these.
-SCHEDULES = {"lstm": Schedule(20_000_000, 2048, 3e-3), "bert": Schedule(3_000_000, 768, 1e-3)}
+SCHEDULES = {"lstm": Schedule(13_000_000, 2048, 3e-3), "bert": Schedule(2_300_000, 768, 7e-4)}
 ADAPTING = 0.1  # of the learning rate and, at most, of the tokens
 PASSES = 4  # over a team's text; more would learn it by heart
 PAIR_SHARE = 0.3
