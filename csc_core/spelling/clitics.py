@@ -20,7 +20,7 @@ class Clitics:
     def likelihood(self, word: str) -> float:
         """Of the best reading as a listed stem with clitics; minus infinity if there is none."""
         stems = (self._listed.get(word[start:end], -math.inf) for start, end in self.pieces(word))
-        return min(max(stems, default=-math.inf) - _STEM_TO_FORM, UNLISTED)
+        return min(max(stems, default=-math.inf) - _STEM_TO_FORM, 2 * UNLISTED)
 
     def is_first_part(self, word: str) -> bool:
         """Whether the word is only clitics, as they stand before a number or a foreign word."""

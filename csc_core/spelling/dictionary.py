@@ -15,7 +15,8 @@ _EXTRA_MODULES = ("hunspell", "rapidfuzz", "wordfreq")
 def require_extra() -> None:
     if not all(map(find_spec, _EXTRA_MODULES)):
         raise CscError(
-            'The spelling rule needs the hunspell extra: run pip install "csc-lsp[hunspell]".'
+            "The spelling rule needs the hunspell extra. "
+            'In a clone of csc-lsp, run: pip install ".[hunspell]"'
         )
 
 
@@ -80,3 +81,10 @@ class Dictionary:
             return bool(self._hunspell.spell(word))
         except UnicodeEncodeError:  # a letter that an 8-bit dictionary cannot hold
             return False
+
+    def suggestions(self, word: str) -> tuple[str, ...]:
+        """Hunspell's own, to measure ours against. They can take seconds."""
+        try:
+            return tuple(self._hunspell.suggest(word))
+        except UnicodeEncodeError:
+            return ()

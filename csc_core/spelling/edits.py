@@ -34,9 +34,9 @@ class EditCosts:
     def between(self, written: str, meant: str) -> float:
         """The cost of the cheapest slips that turn `meant` into `written`, both in lower case."""
         # One shared letter stays on each side, for the slips that depend on their surroundings.
-        head = max(len(commonprefix([written, meant])) - 1, 0)
+        head = max(len(commonprefix([written, meant])) - 1, 0)  # noqa: RUF071
         written, meant = written[head:], meant[head:]
-        tail = max(len(commonprefix([written[::-1], meant[::-1]])) - 2, 0)
+        tail = max(len(commonprefix([written[::-1], meant[::-1]])) - 2, 0)  # noqa: RUF071
         written, meant = written[: len(written) - tail], meant[: len(meant) - tail]
 
         costs = {(0, 0): 0.0}

@@ -21,7 +21,9 @@ class Language:
     keyboard: tuple[str, ...]  # the rows of letters, each half a key right of the one above
     alike: Mapping[str, str]  # letters that the search for candidates takes for one another
     confusions: Mapping[tuple[str, str], float]  # the cost of (written, meant), up to 2 letters
+    shortest: int  # the letters of the shortest word that is checked
     slip: float  # the cost of misspelling a word at all
+    further_edit: float  # taken off each edit but the first, since slips come together
     distrust: float  # taken off a word's frequency when the dictionary rejects it
 
 
@@ -50,8 +52,10 @@ GERMAN = Language(
         **_either_way(0.8, "ss/ß"),
         **_one_way(0.6, "ae>ä oe>ö ue>ü"),
     },
-    slip=1.5,
-    distrust=0.3,
+    shortest=3,
+    slip=1.0,
+    further_edit=0.7,
+    distrust=0.9,
 )
 
 ENGLISH = Language(
@@ -68,8 +72,10 @@ ENGLISH = Language(
         **_either_way(1.0, "ie/ei"),
         **_one_way(0.8, ">'"),
     },
+    shortest=3,
     slip=1.5,
-    distrust=1.4,
+    further_edit=0.7,
+    distrust=2.0,
 )
 
 ARABIC = Language(
@@ -81,14 +87,16 @@ ARABIC = Language(
     keyboard=("ضصثقفغعهخحجد", "شسيبلاتنمكط", "ئءؤر ىةوزظ"),
     alike={"أ": "ا", "إ": "ا", "آ": "ا", "ة": "ه", "ى": "ي", "ی": "ي", "ک": "ك"},
     confusions={
-        **_either_way(2.0, "ذ/ز/د ذ/ظ ث/س/ت س/ص ت/ط ق/غ ق/ك ج/ح/خ ع/غ ر/ز د/ض"),
-        **_either_way(1.5, "ة/ت ا/ى ا/ة و/ؤ ي/ئ ا/اء ى/اء و/وا يئ/يء"),
-        **_either_way(1.2, "ض/ظ ء/أ/ؤ/ئ"),
-        **_either_way(0.8, "ا/أ/إ/آ ة/ه ى/ي"),
-        **_one_way(0.2, "ا>أ ا>إ ا>آ ه>ة ی>ي ی>ى ک>ك"),
+        **_either_way(1.7, "ذ/ز/د ذ/ظ ث/س/ت س/ص ت/ط ق/غ ق/ك ج/ح/خ ع/غ ر/ز د/ض"),
+        **_either_way(1.2, "ة/ت ا/ى ا/ة و/ؤ ي/ئ ا/اء ى/اء و/وا يئ/يء"),
+        **_either_way(0.7, "ض/ظ ء/أ/ؤ/ئ"),
+        **_either_way(0.5, "ا/أ/إ/آ ة/ه ى/ي"),
+        **_one_way(0.0, "ا>أ ا>إ ا>آ ه>ة ی>ي ی>ى ک>ك"),
     },
-    slip=0.5,
-    distrust=1.5,
+    shortest=2,
+    slip=0.7,
+    further_edit=0.3,
+    distrust=2.0,
 )
 
 LANGUAGES = {language.code: language for language in (GERMAN, ARABIC, ENGLISH)}

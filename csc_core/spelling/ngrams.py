@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from csc_core.errors import CscError
+from csc_core.project import TRAINED_FOLDER
 
 FORMAT_VERSION = 1
 
@@ -18,7 +19,7 @@ _PAIRS_PRIOR = 30
 
 
 def ngrams_file(root: Path, code: str) -> Path:
-    return root / ".csc" / f"spelling-{code}.json"
+    return root / TRAINED_FOLDER / f"spelling-{code}.json"
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,16 @@
-"""Which language a sentence in Latin letters is written in, going by its commonest words."""
+"""Which language a sentence is written in, going by its commonest words."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 
 import wordfreq
 
-_CODES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "pl", "tr")
+from csc_core.spelling.tokens import Token
+
+_CODES = {
+    "latin": ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "pl", "tr"),
+    "arabic": ("ar", "fa", "ur"),
+}
 _COMMONEST = 150
 _LEAD = 2  # a language with this many fewer common words than another is ruled out
 
@@ -16,9 +21,9 @@ def _common_words(code: str) -> frozenset[str]:
     return frozenset(word for word in words if len(word) > 1)
 
 
-def possible_languages(words: Iterable[str]) -> set[str]:
+def possible_languages(sentence: Sequence[Token]) -> set[str]:
     """The languages that the words do not speak against: all of them, if none is common."""
-    distinct = {word.casefold() for word in words}
-    votes = {code: len(distinct & _common_words(code)) for code in _CODES}
+    distinct = {token.word.casefold() for token in sentence}
+    votes = {code: len(distinct & _common_words(code)) for code in _CODES[sentence[0].script]}
     most = max(votes.values())
     return {code for code, count in votes.items() if most - count < _LEAD}

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from csc_core.spelling.languages import Script
@@ -14,9 +14,11 @@ _ARABIC = "\u0621-\u063f\u0641-\u064a\u0671-\u06d3\ufb50-\ufbb1\ufe80-\ufefc"
 # Vowel signs, tatweel, the soft hyphen and joiners: they change the look, not the spelling.
 _ORNAMENTS = "\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed\xad\u200c\u200d"
 _ACCENTS = "\u0300-\u036f\u0653-\u0655"
+# Between two letters: apostrophes, and what a slip or a bad conversion leaves there (auβerdem).
+_INSIDE = "'’0-9\x80-\x9f§¬\u0391-\u03c9\u0400-\u045f"
 _ORNAMENT = re.compile(f"[{_ORNAMENTS}]")
 _WORD = re.compile(
-    f"(?P<latin>[{_LATIN}](?:[{_LATIN}{_ACCENTS}\xad\u200c]|['’0-9](?=[{_LATIN}]))*)"
+    f"(?P<latin>[{_LATIN}](?:[{_LATIN}{_ACCENTS}\xad\u200c]|[{_INSIDE}](?=[{_LATIN}]))*)"
     f"|(?P<arabic>[{_ARABIC}][{_ARABIC}{_ACCENTS}{_ORNAMENTS}]*)"
 )
 _RUN = re.compile(f"[!-~’{_LATIN}{_ACCENTS}\xad\u200c]+")
@@ -51,13 +53,23 @@ def tokens(text: str) -> Iterator[Token]:
         start, end = match.span()
         sentence += bool(_SENTENCE_END.search(prose, previous_end, start))
         previous_end = end
+        if match[0].endswith(("'s", "’s")):  # the word without its possessive or contraction
+            end -= 2
         before, after = text[max(start - 1, 0) : start], text[end : end + 1]
         script: Script = "latin" if match["latin"] else "arabic"
         # Digits or inline code against a Latin word make it a name, a unit or an ending.
         glued = script == "latin" and any(c.isdigit() or c == "\ufffc" for c in before + after)
         if not glued and end - start <= LONGEST_WORD:
-            word = normalise(match[0])
+            word = normalise(text[start:end])
             yield Token(start, end, word, script, sentence, after in _HYPHENS, before in _HYPHENS)
+
+
+def sentences(passage: Iterable[Token]) -> list[list[Token]]:
+    """Group the words by sentence, each script apart."""
+    groups: dict[tuple[Script, int], list[Token]] = {}
+    for token in passage:
+        groups.setdefault((token.script, token.sentence), []).append(token)
+    return list(groups.values())
 
 
 def dressed_like(typed: str, suggestion: str) -> str:

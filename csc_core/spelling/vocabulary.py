@@ -34,7 +34,9 @@ class Vocabulary:
         self._by_length: dict[int, list[str]] = defaultdict(list)
         for word in (*listed, *unlisted):
             self._by_length[len(word)].append(word)
-        self._letters: dict[int, NDArray[np.uint64]] = {}
+        self._letters = {
+            length: _letter_sets(self._plain(words)) for length, words in self._by_length.items()
+        }
 
     def near(self, word: str, edits: int) -> list[tuple[str, int]]:
         """The words within so many edits, with their distances. Like letters count as equal."""
@@ -43,8 +45,6 @@ class Vocabulary:
         words: list[str] = []
         for length in range(max(len(word) - edits, 1), len(word) + edits + 1):
             if bucket := self._by_length.get(length):
-                if length not in self._letters:
-                    self._letters[length] = _letter_sets(self._plain(bucket))
                 # An edit that keeps the length changes two letters of a set, any other one.
                 limit = 2 * edits - abs(length - len(word))
                 close = np.bitwise_count(self._letters[length] ^ wanted) <= limit
