@@ -33,4 +33,4 @@ class Doubt:
     as_written: float
     as_english: float = -math.inf
     accepted: bool = False  # by the dictionary
-    undotted: str = ""  # the Arabic letter that lacks its hamza or dots, if that is all the slip
+    undotted: str = ""  # the Arabic letter whose hamza or dots are all the slip, if any

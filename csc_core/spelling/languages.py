@@ -49,6 +49,7 @@ GERMAN = Language(
     confusions={
         **_either_way(2.0, "d/t b/p g/k f/v v/w e/ä i/y y/z s/z c/k k/ch g/ch a/e e/i"),
         **_either_way(1.5, "f/ph t/th r/rh i/ie k/ck z/tz s/ß a/ä o/ö u/ü eu/äu ei/ai"),
+        **_either_way(1.5, "a/ah e/eh o/oh u/uh ä/äh ö/öh ü/üh"),
         **_either_way(0.8, "ss/ß"),
         **_one_way(0.6, "ae>ä oe>ö ue>ü"),
     },
@@ -74,7 +75,7 @@ ENGLISH = Language(
     },
     shortest=3,
     slip=1.5,
-    further_edit=0.7,
+    further_edit=0.0,
     distrust=2.0,
 )
 
@@ -91,7 +92,7 @@ ARABIC = Language(
         **_either_way(1.2, "ة/ت ا/ى ا/ة و/ؤ ي/ئ ا/اء ى/اء و/وا يئ/يء"),
         **_either_way(0.7, "ض/ظ ء/أ/ؤ/ئ"),
         **_either_way(0.5, "ا/أ/إ/آ ة/ه ى/ي"),
-        **_one_way(0.0, "ا>أ ا>إ ا>آ ه>ة ی>ي ی>ى ک>ك"),
+        **_one_way(0.0, "ا>أ ا>إ ا>آ ه>ة ي>ى ی>ي ی>ى ک>ك"),
     },
     shortest=2,
     slip=0.7,

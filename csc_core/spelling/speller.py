@@ -27,15 +27,19 @@ LOAN = 0.3  # English in German text is this much rarer than in English
 REJECTED_COMPOUND = 2.0  # the cost of a compound that the dictionary cannot build
 ACCEPTED_COMPOUND = 0.7  # the likelihood of an unlisted one that it can
 COMMON_NOUN = 3.7  # a rarer one in lower case may be an adjective that the dictionary lacks
+HABIT = 1.3  # the cost of looking like a common misspelling
 # The word as a slip:
 NO_CANDIDATE = 0.7  # against a name, the cost of a slip whose word the search did not find
-UNLISTED_CANDIDATE = -1.5  # the likelihood of a dictionary's word that has no frequency
+UNLISTED_CANDIDATE = -0.3  # the likelihood of a dictionary's word that has no frequency
 WRONG_CASE = 1.0  # also the cost of taking a German capital within a sentence for no noun's
 MISSING_SPACE = 1.2
 STUTTER = 2.5  # a syllable typed twice
 
 _BELOW_WRITTEN = 1.5  # no sensitivity flags a word for a candidate that is less likely than this
 _BEAM = 3.0  # nor is one offered that is this far below the best
+_SHORTEST_HABIT = 7
+_USUAL_SLIP = 2.0
+_HABIT_LEAD = 0.7  # of the right spelling over a common misspelling
 _ROUGH_EDIT = 1.7  # stands in for an edit's cost until a candidate is worth weighing
 _MOST_WEIGHED = 12
 _MOST_TRIED = 60
@@ -70,9 +74,11 @@ class Speller:
         if self._dictionary.accepts(word):
             return self._doubt_accepted(word, key)
         hyphenated = place.before_hyphen or place.after_hyphen
-        rare = self._listed.get(key, UNLISTED) < COMMON_NOUN
-        if (hyphenated or rare) and self._dictionary.accepts(word.capitalize()):
-            return self._doubt_lower_case(word, key) if self.language is GERMAN else None
+        if self._dictionary.accepts(word.capitalize()):
+            if self.language is not GERMAN:  # grey is no slip for Grey
+                return None
+            if hyphenated or self._listed.get(key, UNLISTED) < COMMON_NOUN:
+                return self._doubt_lower_case(word, key)
         if (place.before_hyphen or self.language is ARABIC) and self._morphology.is_first_part(key):
             return None
         if "'" in word and self.language is GERMAN:  # geht's, d'Artagnan
@@ -84,7 +90,7 @@ class Speller:
         """A dictionary that builds words from parts also builds some typos."""
         if self.language is GERMAN and key not in self._listed:
             as_written, edits = ACCEPTED_COMPOUND, 1
-        elif self.language is ARABIC and (key.endswith("ه") or "ا" in key[:4]):
+        elif self.language is ARABIC and (key.endswith(("ه", "ي")) or "ا" in key[:4]):
             as_written, edits = self._listed.get(key, 2 * UNLISTED), 0
         else:
             return None
@@ -113,10 +119,20 @@ class Speller:
             as_english = frequencies(ENGLISH.code).get(key, -math.inf) - LOAN
 
         candidates = self._candidates(word, self._proposals(key), as_written, noun=noun)
+        if self.language is GERMAN and candidates and self._is_habit(key, candidates[0]):
+            as_written -= HABIT
         unexplained = as_name - NO_CANDIDATE if as_word == -math.inf else -math.inf
         as_slip = max([unexplained, *(candidate.likelihood for candidate in candidates)])
         undotted = self._undotted(word, candidates)
         return Doubt(candidates, as_slip, as_written, as_english, undotted=undotted)
+
+    def _is_habit(self, key: str, meant: Candidate) -> bool:
+        """Whether a word is listed only because so many misspell another that way: seperat."""
+        return (
+            len(key) >= _SHORTEST_HABIT
+            and meant.cost <= self.language.slip + _USUAL_SLIP
+            and meant.frequency >= self._listed.get(key, math.inf) + _HABIT_LEAD
+        )
 
     def _as_word(self, key: str) -> float:
         """The likelihood that what the dictionary rejects is a word all the same."""
