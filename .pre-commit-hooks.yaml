@@ -3,5 +3,5 @@
   description: Report wrong Chinese characters and confused words.
   entry: csc-lsp check --model small  # named, so that every machine gives the same findings
   language: python
-  types_or: [markdown, mdx, plain-text, rst, tex, html]
+  files: '(?i)\.(md|markdown|mdx|txt|rst|tex|typ|html?|srt|vtt)$'
   require_serial: true  # each process would load the model again

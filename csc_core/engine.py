@@ -47,7 +47,8 @@ class Engine:
 
         passages = extract(source, language)
         texts = [passage.text for passage in passages]
-        findings, failures = [], []
+        findings: list[Finding] = []
+        failures: list[CscError] = []
         for name, make in self._checkers.items():
             try:
                 results = _run(name, make, texts, progress)

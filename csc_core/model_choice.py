@@ -9,7 +9,7 @@ from csc_core.finding import Progress
 from csc_core.hub import download_encoder
 
 if TYPE_CHECKING:
-    from csc_core.models import Model
+    from csc_core.chinese.model import Model
 
 _log = logging.getLogger(__name__)
 _base_failed = Event()  # a process waits for the hub, and says so, once

@@ -1,6 +1,7 @@
 """The project around a file: its settings file and its dictionaries."""
 
 import os
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 SETTINGS_FILE = ".csc.toml"
 PYPROJECT_FILE = "pyproject.toml"
 TRAINED_FOLDER = ".csc"
+_UNQUOTED_KEY = re.compile(r"(?:^|[{,]) *([^\0-\x7f\s]\w*+) *=", re.MULTILINE)
 _NO_KEYS: Mapping[str, object] = MappingProxyType({})
 
 
@@ -36,7 +38,7 @@ def settings_for(
     file = _settings_file(folders)
     root = file.parent if file else _root_without_settings(folders, workspace)
     settings = Settings(root=root)
-    problems = []
+    problems: list[str] = []
 
     def override(origin: object, keys: Mapping[str, object], folder: Path | None) -> Settings:
         overridden, messages = settings.overridden(keys, folder)
@@ -190,7 +192,9 @@ def _parse_keys(data: bytes, file: Path) -> Mapping[str, object] | None:
     except (ValueError, RecursionError) as error:
         if is_shared and "tool.csc" not in text:
             return None
-        raise CscError(f"{file}: not valid TOML: {error}") from error
+        key = _UNQUOTED_KEY.search(text)
+        hint = f'; a key like "{key[1]}" needs its quotes' if key else ""
+        raise CscError(f"{file}: not valid TOML: {error}{hint}") from error
     if not is_shared:
         return document
     tools = document.get("tool")

@@ -1,11 +1,14 @@
 """Comments and docstrings in source code, as Pygments finds them."""
 
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, String
 
+from csc_core.errors import CscError
 from csc_core.prose.collector import Collector
 from csc_core.prose.lines import Span, line_spans
 from csc_core.prose.notes import add_notes
@@ -32,6 +35,10 @@ _JSX_CLOSER = re.compile(r"</(?=[\w.]*+>)")  # a lexer takes its slash for a reg
 # Some lexers see a comment only if a line end follows it, and search to the end of the source
 # again for each /* that is never closed.
 _ENDING = "\n*/\n"
+# On some nonsense a lexer takes quadratic time. Real code takes at most a tenth of this rate.
+_GRACE_SECONDS, _SECONDS_PER_CHARACTER = 5.0, 20e-6
+
+_Token = tuple[int, Any, str]
 
 
 def read_comments(out: Collector, lexer_name: str) -> None:
@@ -65,7 +72,7 @@ def _comments(source: str, lexer_name: str) -> Iterator[Span]:
     start = end = 0
     code = ""
     lexed = source + _ENDING
-    for offset, token, value in lexer.get_tokens_unprocessed(lexed):
+    for offset, token, value in _unless_stalled(lexer.get_tokens_unprocessed(lexed)):
         if token[:1] == Comment:
             is_comment = token not in _DIRECTIVES
         else:  # a string that opens a line is no docstring if it is an argument or a value
@@ -78,6 +85,14 @@ def _comments(source: str, lexer_name: str) -> Iterator[Span]:
         elif token is not String.Affix and not value.isspace():
             code = value
     yield from _stripped(source, start, end)
+
+
+def _unless_stalled(tokens: Iterable[_Token]) -> Iterator[_Token]:
+    deadline = time.thread_time() + _GRACE_SECONDS
+    for count, token in enumerate(tokens):
+        if not count % 32 and time.thread_time() > deadline + token[0] * _SECONDS_PER_CHARACTER:
+            raise CscError("too unlike source code to find its comments in reasonable time")
+        yield token
 
 
 def _stripped(source: str, start: int, end: int) -> Iterator[Span]:

@@ -25,7 +25,7 @@ _READERS = {
 def extract(source: str, language: str) -> list[Prose]:
     """The passages of a document, in order. An unknown language is read as plain text.
 
-    Raise CscError if the document is nested absurdly.
+    Raise CscError if the document is nested absurdly, or stalls its lexer.
     """
     language = resolve_language(language)
     out = Collector(source)

@@ -83,6 +83,8 @@ class Inputs:
 
     def _read(self, path: Path) -> TextFile:
         if self._reads_stdin and absolute(path) == absolute(self._stdin):
+            if sys.stdin is None:
+                raise CscError(f"{path}: standard input is closed")
             return decode(sys.stdin.buffer.read(MAX_BYTES + 1), str(path), self._encoding)
         return read_text(path, self._encoding)
 

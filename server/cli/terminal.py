@@ -47,4 +47,4 @@ def styled(text: str, code: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -66,9 +66,9 @@ def _ignores_in(folder: Path, fail: Callable[[str], None]) -> _Ignores:
     ignores = []
     for file in (folder / ".git" / "info" / "exclude", folder / ".gitignore"):
         try:
-            if file.is_file():
+            if os.path.isfile(file):  # noqa: PTH113 (Path's raises in an unreadable folder)
                 ignores.append((folder, _parse(read_text(file).text)))
-        except (CscError, OSError) as error:
+        except CscError as error:
             fail(str(error))
     return tuple(ignores)
 

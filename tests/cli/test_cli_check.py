@@ -2,10 +2,13 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
 import pytest
+
+from csc_lsp.cli.dispatch import dispatch
 
 pytestmark = pytest.mark.usefixtures("terms_only")
 
@@ -110,6 +113,12 @@ def test_standard_input_takes_format_and_settings_from_its_name(found, write):
     text = "    帐号\n登陆\n帐号".encode("gb18030")
     assert found("-", stdin=text) == ["<stdin>:1", "<stdin>:2", "<stdin>:3"]
     assert found("-", "--stdin-name", "docs/a.md", stdin=text) == ["docs/a.md:3"]
+
+
+def test_closed_standard_input(write, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert dispatch(["check", "-"]) == 2
+    assert "standard input is closed" in capsys.readouterr().err
 
 
 def test_a_walk_honours_gitignore_and_exclude(found, write):

@@ -73,6 +73,7 @@ def test_the_nearest_file_with_our_keys_counts(project):
         ('exclude = ["!"]', "'exclude'"),
         ('model = "someone/some-model"', "'model'"),
         ("model = '\\\\server\\share'", "network"),
+        ('[replace]\n帐号 = "账号"', '"帐号" needs its quotes'),
         ("sensitivity = “low”", "line 1"),
         pytest.param("words = " + "[" * 5000, "TOML", id="nesting"),
     ],

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from csc_core import CscError
-from csc_core.prose import extract, markdown
+from csc_core.prose import comments, extract, markdown
 
 NESTINGS = [
     ("markdown", ">", ""),
@@ -46,3 +46,10 @@ def test_a_comment_that_is_never_closed_runs_to_the_end(language):
     """Else the lexer searches for a closer again at each opener, in quadratic time."""
     [passage] = extract("/* 问提 " * 3, language)
     assert passage.text.count("问提") == 3
+
+
+@pytest.mark.parametrize(("language", "unit"), [("java", "我们<b>已经"), ("perl", "</")])
+def test_what_stalls_a_lexer_is_refused(monkeypatch, language, unit):
+    monkeypatch.setattr(comments, "_GRACE_SECONDS", 0.05)
+    with pytest.raises(CscError, match="unlike source code"):
+        extract(unit * 100_000, language)

@@ -1,0 +1,49 @@
+"""CPU seconds and peak memory of `csc-lsp check` on huge and absurd files, with no model.
+
+python benchmarks/limits.py    (on Linux)
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SENTENCE = "修改配置文件之后，需要重启服务才能生效。"
+SETTINGS = """
+disable = ["sound", "shape", "particle", "missing", "extra", "order", "word"]
+replace = { "帐号" = "账号" }
+"""
+FILES = {  # name: what is repeated, and megabytes
+    "too-large.txt": (SENTENCE.encode(), 60),
+    "binary.txt": (random.Random(0).randbytes(10_000), 49),
+    "nested.md": (b">", 49),
+    "nested.tex": (b"{", 49),
+    "stalling.java": ("我们<b>已经".encode(), 1),
+    "one-line.md": ("没有标点的文字".encode(), 10),
+    "novel.txt": (f"\u3000\u3000{SENTENCE * 3}\r\n".encode("gb18030"), 10),
+    "manual.md": (f"## 标题\n\n{SENTENCE}**注意** `a`\n\n- [{SENTENCE}](a)\n\n".encode(), 10),
+}
+
+
+def main() -> None:
+    print(f"{'':16}{'MB':>4}{'exit':>6}{'seconds':>9}{'peak MB':>9}")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, ".csc.toml").write_text(SETTINGS, "utf-8")
+        for name, (unit, megabytes) in FILES.items():
+            path = Path(folder, name)
+            path.write_bytes(unit * (megabytes * 10**6 // len(unit)))
+            command = [Path(sys.executable).with_name("csc-lsp"), "check", path]
+            process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+            _, status, used = os.wait4(process.pid, 0)
+            print(
+                f"{name:16}{megabytes:4}{os.waitstatus_to_exitcode(status):6}"
+                f"{used.ru_utime + used.ru_stime:9.1f}{used.ru_maxrss / 1000:9.0f}",
+                flush=True,
+            )
+            path.unlink()
+
+
+if __name__ == "__main__":
+    main()
