@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -40,13 +41,16 @@ USER_SETTINGS = {
     "csc.model": "small",
     "csc.device": "cpu",
     "chat.disableAIFeatures": True,
+    "editor.fontFamily": "WenQuanYi Micro Hei Mono",
     "editor.fontSize": 18,
     "editor.minimap.enabled": False,
     "editor.unicodeHighlight.ambiguousCharacters": False,
+    "editor.unicodeHighlight.nonBasicASCII": False,
     "editor.unusualLineTerminators": "off",
     "extensions.autoCheckUpdates": False,
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
+    "scm.autoReveal": False,
     "security.workspace.trust.banner": "never",
     "security.workspace.trust.startupPrompt": "never",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -69,7 +73,9 @@ def vscode(home, vsix):
     """Install the extension and serve VS Code on loopback. Yields its URL."""
     write(home, {"data/User/settings.json": USER_SETTINGS})
     command = [program("code-server"), "--user-data-dir=data", "--extensions-dir=extensions"]
-    options = {"cwd": home, "env": environment(home) | {"EXTENSIONS_GALLERY": "{}"}}
+    env = environment(home) | {"EXTENSIONS_GALLERY": "{}", "SHELL": "/bin/sh"}
+    write(home, {".profile": f"export PATH={shlex.quote(env['PATH'])}"})  # it asks a login shell
+    options = {"cwd": home, "env": env}
     # code-server's launcher splits its arguments at spaces, so paths are relative.
     (home / vsix.name).write_bytes(vsix.read_bytes())
     subprocess.run(

@@ -13,7 +13,7 @@ const browser = await chromium.launch({
   args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
 });
 const page = await browser.newPage({ viewport: { width: 900, height: 480 } });
-page.setDefaultTimeout(120_000);
+page.setDefaultTimeout(90_000);
 const editor = page.locator(".part.editor");
 const status = page.locator('[id="csc-lsp.csc-lsp.status"]');
 
@@ -30,8 +30,9 @@ async function open(file) {
   await editor.locator(".tab.active", { hasText: file }).waitFor();
 }
 
-async function squiggles(count, place = editor) {
-  const all = place.locator(".squiggly-info, .squiggly-warning");
+/** Wait for so many squiggles. By default anywhere: a notebook floats outside the editor. */
+async function squiggles(count, place = page) {
+  const all = place.locator(".squiggly-warning:visible");
   await all.nth(count).waitFor({ state: "detached" });
   if (count > 0) {
     await all.nth(count - 1).waitFor();
@@ -103,7 +104,7 @@ const steps = {
 
   async "checks the commit box"() {
     const box = page.locator(".scm-editor");
-    await run("View: Show Source Control");
+    await run("Source Control: Focus on Changes View");
     await box.click();
     await page.keyboard.insertText(TYPO);
     await squiggles(1, box);
@@ -119,11 +120,15 @@ const steps = {
   },
 
   async "restarts the server and shows the log"() {
-    await run("View: Close All Editors");
-    await run("CSC: Restart Server");
-    await status.filter({ hasText: /^\s*CSC\s*$/, has: page.locator(".codicon-check") }).waitFor();
+    const starts = page.locator(".part.panel .view-line", { hasText: "--stdio" });
     await run("CSC: Show Log");
-    await page.locator(".part.panel .view-line", { hasText: "--stdio" }).last().waitFor();
+    await starts.first().waitFor();
+    await run("View: Clear Output");
+    await starts.first().waitFor({ state: "detached" });
+    await run("CSC: Restart Server");
+    await starts.waitFor();
+    await status.filter({ hasText: "CSC small · cpu" }).waitFor();
+    await squiggles(2);
   },
 };
 
