@@ -38,6 +38,7 @@ _UNKNOWN = Phrase("{text} is not a known word", "{text}不在词典中")
 _MESSAGE = Phrase(
     "{claim}: {rule}, {confidence:.0%} sure", "{claim}：{rule}，置信度 {confidence:.0%}"
 )
+_JUDGED_BY = Phrase(", judging by {words}", "，依据{words}")
 _WITH_READING = Phrase("“{text}” ({reading})", "“{text}”（{reading}）")
 
 
@@ -50,12 +51,14 @@ def message(finding: Finding, text: str, locale: str | None) -> str:
         claim = _DELETE
     else:
         claim = _PREFER if finding.rule is Rule.TERM else _REPLACE
-    return _MESSAGE.say(
+    said = _MESSAGE.say(
         locale,
         claim=claim.say(locale, text=_quoted(text, locale), fix=_quoted(fix or "", locale)),
         rule=RULE_NAMES[finding.rule].say(locale),
         confidence=finding.confidence,
     )
+    words = " ".join(f"“{printable(word)}”" for word in finding.evidence)
+    return said + _JUDGED_BY.say(locale, words=words) if words else said
 
 
 def printable(text: str) -> str:

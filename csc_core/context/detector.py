@@ -6,10 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from csc_core.context.features import feature_keys
+from csc_core.context.features import feature_keys, meanings, templates_for
 from csc_core.context.guards import in_english, is_ordinary_word
-from csc_core.context.model import Floats, Model
-from csc_core.context.tokens import Ids, Members, Stream, Tokeniser
+from csc_core.context.model import Model, SetModel
+from csc_core.context.tokens import EDGE, REACH, Ids, Members, Stream, Tokeniser
+from csc_core.context.word_classes import Described, Floats, Hashes
 from csc_core.settings import Sensitivity
 
 # Added to a set's margins, which training chooses for normal sensitivity.
@@ -27,7 +28,8 @@ class Doubt:
     written: int
     lead: float
     window: list[str]  # the tokens around it
-    weights: Floats  # (templates, members)
+    scores: Floats  # of the members
+    credit: Floats  # (window, members): what each token adds to the scores
 
 
 def rival_leads(scores: Floats, written: Ids) -> Floats:
@@ -54,8 +56,9 @@ class Detector:
             if not len(positions):
                 continue
             windows = stream.windows(positions)
-            weights = model.weights(feature_keys(model.members, described, windows))
-            leads = rival_leads(weights.sum(1), written)
+            keys = feature_keys(model.members, described, windows)
+            scores = model.scores(keys, meanings(described, windows))
+            leads = rival_leads(scores, written)
             rows = np.flatnonzero(leads >= np.array(model.margins)[written] + self._shift)
             for row, passage in zip(rows, stream.passage_of(positions[rows]).tolist(), strict=True):
                 text = texts[passage]
@@ -65,6 +68,24 @@ class Detector:
                     continue
                 if is_ordinary_word(text, start, end, window):
                     member, lead = int(written[row]), float(leads[row])
+                    credit = _credit(model, described, windows[row], keys[row])
                     yield Doubt(
-                        passage, start, end, model.members, member, lead, window, weights[row]
+                        passage,
+                        start,
+                        end,
+                        model.members,
+                        member,
+                        lead,
+                        window,
+                        scores[row],
+                        credit,
                     )
+
+
+def _credit(model: SetModel, described: Described, window: Ids, keys: Hashes) -> Floats:
+    each_alone = np.where(np.eye(len(window), dtype=bool), window, EDGE)
+    credit: Floats = meanings(described, each_alone) @ model.slopes
+    for template, weights in zip(templates_for(model.members), model.weights(keys), strict=True):
+        for _, offset in template.slots:
+            credit[REACH + offset] += weights / len(template.slots)
+    return credit

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +11,13 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from csc_core.context.tokens import Members
-from csc_core.context.word_classes import Hashes, WordClasses, look_up
+from csc_core.context.word_classes import Floats, Hashes, WordClasses, look_up
 from csc_core.errors import ModelError
-
-Floats = NDArray[np.float32]
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "data" / "english" / "confusables.safetensors"
+_WORD_TENSORS = [field.name for field in fields(WordClasses)]
+_SET_TENSORS = ["keys", "levels", "slopes"]
 
 
 def team_model_path(root: Path) -> Path:
@@ -38,6 +38,7 @@ class SetModel:
     keys: Hashes  # of the features, sorted
     levels: NDArray[np.int8]  # (keys, members - 1): the weights, in steps
     step: float
+    slopes: Floats  # (dimensions of `meanings`, members), the first column zero
     margins: tuple[float, ...]  # by written member: the log odds that another needs to replace it
     quiet: bool = True  # whether it is on below high sensitivity
 
@@ -48,9 +49,9 @@ class SetModel:
         weights[..., 1:] = self.levels[rows] * found[..., None] * np.float32(self.step)
         return weights
 
-    def scores(self, keys: Hashes) -> Floats:
-        """(windows, members), from `feature_keys`."""
-        scores: Floats = self.weights(keys).sum(1)
+    def scores(self, keys: Hashes, meanings: Floats) -> Floats:
+        """(windows, members), from `feature_keys` and `meanings`."""
+        scores: Floats = self.weights(keys).sum(1) + meanings @ self.slopes
         return scores
 
 
@@ -67,10 +68,9 @@ class Model:
         return Model(self.word_classes, sets) if sets else None
 
     def save(self, path: Path) -> None:
-        classes = self.word_classes
-        tensors = {"words": classes.keys, "classes": classes.classes, "common": classes.common}
+        tensors = {f"words.{name}": getattr(self.word_classes, name) for name in _WORD_TENSORS}
         for number, model in enumerate(self.sets):
-            tensors |= {f"keys.{number}": model.keys, f"levels.{number}": model.levels}
+            tensors |= {f"{name}.{number}": getattr(model, name) for name in _SET_TENSORS}
         sets = [
             {"members": m.members, "step": m.step, "margins": m.margins, "quiet": m.quiet}
             for m in self.sets
@@ -79,6 +79,7 @@ class Model:
         contiguous = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
         path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = path.with_suffix(".part")  # a running server must never read half a file
+        unfinished.unlink(missing_ok=True)  # it might be a link to another file
         unfinished.write_bytes(save(contiguous, {"config": config}))
         unfinished.replace(path)
 
@@ -99,12 +100,13 @@ class Model:
                         tensor(f"keys.{number}"),
                         tensor(f"levels.{number}"),
                         float(entry["step"]),
+                        tensor(f"slopes.{number}"),
                         tuple(map(float, entry["margins"])),
                         entry["quiet"],
                     )
                     for number, entry in enumerate(config["sets"])
                 )
-                return cls(WordClasses(tensor("words"), tensor("classes"), tensor("common")), sets)
+                return cls(WordClasses(*(tensor(f"words.{name}") for name in _WORD_TENSORS)), sets)
         except (OSError, SafetensorError, ValueError, KeyError, TypeError) as error:
             raise ModelError(
                 f"{path} is not a readable model of confusion sets ({error}): "

@@ -3,7 +3,6 @@
 import numpy as np
 
 from csc_core.context.detector import Doubt
-from csc_core.context.features import templates_for
 from csc_core.context.model import probabilities
 from csc_core.context.tokens import APOSTROPHES, REACH, Members, is_chinese
 from csc_core.finding import Finding, Rule
@@ -13,7 +12,7 @@ _MOST_EVIDENCE = 2  # words, or twice as many Han characters
 
 def finding_of(doubt: Doubt, text: str, spellings: Members) -> Finding:
     """`text` is the doubt's passage, and `spellings` are its set's members as one writes them."""
-    shares = probabilities(doubt.weights.sum(0))
+    shares = probabilities(doubt.scores)
     better = [int(rival) for rival in np.argsort(-shares) if shares[rival] > shares[doubt.written]]
     return Finding(
         doubt.start,
@@ -42,11 +41,7 @@ def _styled(member: str, window: list[str], text: str) -> str:
 def _evidence(doubt: Doubt, rival: int) -> tuple[str, ...]:
     """The nearby words that speak most for the rival, in the order of the text."""
     window = doubt.window
-    support = doubt.weights[:, rival] - doubt.weights[:, doubt.written]
-    credit = np.zeros(len(window))
-    for template, weight in zip(templates_for(doubt.members), support, strict=True):
-        for _, offset in template.slots:
-            credit[REACH + offset] += weight / len(template.slots)
+    credit = doubt.credit[:, rival] - doubt.credit[:, doubt.written]
     telling = [i for i in np.argsort(-credit) if credit[i] > 0 and window[i][:1].isalnum()]
     if not is_chinese(doubt.members):
         return tuple(dict.fromkeys(window[i] for i in sorted(telling[:_MOST_EVIDENCE])))

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from csc_core.context.tokens import fold
 
 Hashes = NDArray[np.uint32]
+Floats = NDArray[np.float32]
 
-# The columns of `describe`. The first four are those of `WordClasses.classes`.
+# The rows of `Described.values`. The first four are those of `WordClasses.classes`.
 TAG, TAGS, BROAD, FINE, WORD, ENDING, CASE = range(7)
 CODE, NUMBER = "\ufffc", "0"
 
@@ -45,19 +46,30 @@ def stand_in(token: str, word: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class Described:
+    """What is known of each of some tokens."""
+
+    values: Hashes  # (7, tokens), equal where two tokens are alike in that respect
+    vectors: Floats  # (tokens, dimensions): unit vectors of meaning, or zero
+    salience: Floats  # near 0 for a word like "the", near 1 for one that tells the topic
+
+
+@dataclass(frozen=True, slots=True)
 class WordClasses:
-    """A vocabulary: each word's likeliest tag, possible tags, and broad and fine cluster."""
+    """A vocabulary: each word's likeliest tag, possible tags, two clusters, and meaning."""
 
     keys: Hashes  # of the words, sorted
     classes: NDArray[np.uint8]  # (words, 4); a fine cluster is numbered within its broad one
     common: NDArray[np.bool_]  # whether the word is a sign of English
+    meanings: NDArray[np.uint16]  # each word's row in the next two; row 0 is all zero
+    vectors: NDArray[np.int8]  # in 127ths
+    salience: NDArray[np.int8]  # in 127ths
 
     def find(self, words: Iterable[str]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         """Each word's row, and whether it has one."""
         return look_up(self.keys, hashes(words))
 
-    def describe(self, tokens: Sequence[str]) -> Hashes:
-        """(7, tokens) values, equal where two tokens are alike in that respect."""
+    def describe(self, tokens: Sequence[str]) -> Described:
         words = list(map(word_of, tokens))
         rows, known = self.find(words)
         rare_rows, guessed = self.find(map(stand_in, tokens, words))
@@ -65,7 +77,12 @@ class WordClasses:
         classes[FINE] += classes[BROAD] << 9
         cases = [token[:1].isupper() + token.isupper() for token in tokens]
         spelling = [hashes(words), hashes(word[-3:] for word in words), np.array(cases, np.uint32)]
-        return np.vstack([classes * (known | guessed), *spelling])
+        meanings = self.meanings[rows] * known
+        return Described(
+            np.vstack([classes * (known | guessed), *spelling]),
+            self.vectors[meanings].astype(np.float32) / 127,
+            self.salience[meanings].astype(np.float32) / 127,
+        )
 
 
 def look_up(sorted_keys: Hashes, keys: Hashes) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:

@@ -1,15 +1,17 @@
 """Learning word classes from a tagged corpus and the company that words keep in a larger one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
 
-from csc_core.context.model import Floats
+from csc_core.context.classic.corpus import TaggedSentence
 from csc_core.context.tokens import Ids, Stream
-from csc_core.context.word_classes import CODE, WordClasses, hashes, stand_in, word_of
-from csc_core.training.confusables_text import TaggedSentence
+from csc_core.context.word_classes import CODE, Floats, WordClasses, hashes, stand_in, word_of
+from csc_core.errors import CscError
 
 VOCABULARY = 36_000
 COMMON_COUNT = 25  # a word seen this often is a sign of English
@@ -17,16 +19,31 @@ NEIGHBOURS = 300  # the commonest words, by which all others are placed
 DIMENSIONS = 96
 BROAD_CLUSTERS, FINE_PER_BROAD = 64, 12
 POSSIBLE_TAG_SHARE = 0.1
+ENCODER = "all-MiniLM-L6-v2"  # only its table of word embeddings is used
+MEANING_DIMENSIONS = 32  # 64 and 128 were no better in cross-validation
+HALF_SALIENT = 1e-4  # the frequency of a word that counts half towards a topic
 # These occur in English text, in names and quotations, but far more often outside it.
-_FOREIGN = frozenset(
-    ["das", "de", "dem", "den", "der", "des", "die", "du", "el", "en", "er", "es", "est", "et", "hat", "im", "la", "le", "les", "mit", "se", "un", "und", "von", "war", "zu"]
-)
+_FOREIGN = """das de dem den der des die du el en er es est et
+    hat im la le les mit se un und von war zu"""
+
+
+def read_embeddings(packages: Path) -> dict[str, Floats]:
+    folder = packages / ENCODER
+    try:
+        words = (folder / "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n")
+        with safe_open(folder / "model.safetensors", "numpy") as file:
+            return dict(
+                zip(words, file.get_tensor("embeddings.word_embeddings.weight"), strict=True)
+            )
+    except (OSError, SafetensorError, ValueError) as error:
+        raise CscError(f"{folder}: expected vocab.txt and model.safetensors: {error}") from error
 
 
 class WordSpace:
     """The vocabulary of a stream, as unit vectors that are close for words used alike."""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: Stream, embeddings: Mapping[str, Floats]) -> None:
+        """Words take their meanings from pretrained `embeddings`, which may be empty."""
         words = list(map(word_of, stream.tokens))
         self.counts = Counter[str]()
         for word, count in zip(words, np.bincount(stream.ids).tolist(), strict=True):
@@ -40,6 +57,15 @@ class WordSpace:
             for token, word in zip(stream.tokens, words, strict=True)
         ]
         self.vectors = _vectors(np.array(row_of_id, np.int32)[stream.ids], len(self.rows))
+        meant = [word for word in self.rows if word in embeddings]
+        counts = np.array([self.counts[word] for word in meant], np.float32)
+        self._meanings = {word: row for row, word in enumerate(meant, 1)}
+        self._meaning_vectors = np.zeros((len(meant) + 1, MEANING_DIMENSIONS), np.int8)
+        if meant:
+            compressed = _compressed(np.array([embeddings[word] for word in meant]), counts)
+            self._meaning_vectors[1:] = np.round(127 * compressed)
+        salience = HALF_SALIENT / (HALF_SALIENT + counts / len(stream.ids))
+        self._salience = np.round(127 * np.hstack([0, salience])).astype(np.int8)
 
     def word_classes(self, tagged: Sequence[TaggedSentence]) -> WordClasses:
         shares = self._tag_shares(tagged)
@@ -51,9 +77,18 @@ class WordSpace:
         for cluster in np.unique(broad):
             fine[broad == cluster] = _cluster(points[broad == cluster], FINE_PER_BROAD)
         classes = [shares.argmax(1), [ranks.get(tags, 255) for tags in possible], broad, fine]
-        common = [self.counts[word] >= COMMON_COUNT and word not in _FOREIGN for word in self.rows]
+        foreign = set(_FOREIGN.split())
+        common = [self.counts[word] >= COMMON_COUNT and word not in foreign for word in self.rows]
         keys, order = np.unique(hashes(self.rows), return_index=True)
-        return WordClasses(keys, np.array(classes, np.uint8).T[order], np.array(common)[order])
+        meanings = np.array([self._meanings.get(word, 0) for word in self.rows], np.uint16)
+        return WordClasses(
+            keys,
+            np.array(classes, np.uint8).T[order],
+            np.array(common)[order],
+            meanings[order],
+            self._meaning_vectors,
+            self._salience,
+        )
 
     def _tag_shares(self, tagged: Sequence[TaggedSentence]) -> Floats:
         """(words, tags); a word that the tagged corpus lacks takes after words like it."""
@@ -81,6 +116,14 @@ class WordSpace:
 def _unit(vectors: Floats) -> Floats:
     unit: Floats = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
     return unit
+
+
+def _compressed(embeddings: Floats, counts: Floats) -> Floats:
+    """The principal components, in which common words weigh more."""
+    centred = _unit(embeddings) - _unit(embeddings).mean(0)
+    weighted = centred * np.log(counts + 2)[:, None]
+    _, axes = np.linalg.eigh(weighted.T @ weighted)
+    return _unit(centred @ axes[:, -MEANING_DIMENSIONS:])
 
 
 def _vectors(rows: Ids, size: int) -> Floats:
