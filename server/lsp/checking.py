@@ -16,6 +16,7 @@ from csc_core.settings import Settings
 from csc_core.text_file import MAX_BYTES
 from csc_lsp.lsp.configuration import Configuration
 from csc_lsp.lsp.document import Document
+from csc_lsp.lsp.memory import giving_memory_back
 from csc_lsp.lsp.model_choice import ModelChoice
 from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.lsp.scheduler import Abandoned
@@ -80,4 +81,5 @@ class Checking:
     ) -> list[Finding]:
         if self._engine is None or self._engine[0] != settings:
             self._engine = settings, Engine(settings)
-        return self._engine[1].check(source, language, progress)
+        with giving_memory_back():
+            return self._engine[1].check(source, language, progress)

@@ -1,6 +1,7 @@
 """Choose and load the model for a check, without ever making it wait for a download."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -18,6 +19,17 @@ _STAYING_SMALL = Phrase(
     "Checking with the small model, which finds fewer typos. {cause}",
     "改用 small 模型检查，能发现的错别字较少。{cause}",
 )
+
+
+def _load_model(name: str, device: str) -> str:
+    """Return the device that the model runs on."""
+    gc.disable()  # importing torch makes objects for good, and sweeping them costs 100 ms each time
+    try:
+        loaded = models.load_model(name, device)
+        gc.freeze()
+        return loaded.device
+    finally:
+        gc.enable()
 
 
 class ModelChoice:
@@ -68,9 +80,7 @@ class ModelChoice:
         key = settings.model, settings.device
         if key not in self._devices:
             self._reporter.status("loading", *key)
-            loop = asyncio.get_running_loop()
-            model = await loop.run_in_executor(self._worker, models.load_model, *key)
-            self._devices[key] = model.device
+            self._devices[key] = await asyncio.wrap_future(self._worker.submit(_load_model, *key))
         self._in_use = settings.model, self._devices[key]
         self._show_status()
         return settings

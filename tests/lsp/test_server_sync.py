@@ -52,6 +52,12 @@ async def test_a_fix_follows_its_text_and_goes_with_it(fixed, tmp_path):
     assert buffer.text == "😀\n密码甲，账号乙。"
 
 
+async def test_a_document_that_is_too_large_is_refused_by_name(fixed, tmp_path):
+    buffer = fixed.open(tmp_path / "huge.log", "0123456789" * 5_000_001, "log")
+    await fixed.told("huge.log: too large")
+    buffer.notify("didClose")
+
+
 async def test_notebook_cells(fixed, tmp_path):
     (tmp_path / ".csc.toml").write_text('replace = {"登陆" = "登录"}', encoding="utf-8")
     notebook = {"uri": (tmp_path / "a.ipynb").as_uri(), "version": 1}
