@@ -95,7 +95,7 @@ def planted_in_compounds(articles: Iterable[str], is_word: Callable[[str], bool]
     for word in long_nouns:
         if word.casefold() not in frequencies("de") and is_word(word):
             at, letter = rng.randrange(1, len(word) - 1), rng.choice(string.ascii_lowercase)
-            a, b = word[at : at + 2]
+            a, b = word[at], word[at + 1]
             written = (
                 word[:at] + rng.choice([b, b + a, letter + b, letter + a + b]) + word[at + 2 :]
             )

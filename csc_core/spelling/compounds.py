@@ -60,6 +60,7 @@ class Compounds:
         self._joining = joining
         self._listed = listed
         self._is_word = is_word
+        self._starts = lru_cache(20_000)(self._find_starts)
         self._first_part = lru_cache(50_000)(self._first_part_cost)
 
     def likelihood(self, word: str) -> float:
@@ -90,14 +91,13 @@ class Compounds:
         linked = {at - 1: cost + _LINK for at, cost in inner.items() if word[at - 1] in "sn"}
         return {len(word): 0.0, **linked, **inner}
 
-    def _starts(self, word: str) -> dict[int, float]:
+    def _find_starts(self, word: str) -> Mapping[int, float]:
         """Where a part can start, with the cost of the parts before it."""
-        starts = {0: 0.0}
-        for end in range(2, len(word) + 1):
-            cost = min(cost + self._first_part(word[at:end]) for at, cost in starts.items())
-            if cost < math.inf:
-                starts[end] = cost + _JOIN
-        return starts
+        if len(word) < 2:
+            return {0: 0.0}
+        starts = self._starts(word[:-1])  # cached, since a word's candidates mostly begin alike
+        cost = min(cost + self._first_part(word[at:]) for at, cost in starts.items())
+        return {**starts, len(word): cost + _JOIN} if cost < math.inf else starts
 
     def _first_part_cost(self, part: str) -> float:
         if part in self._joining.particles:

@@ -21,6 +21,7 @@ REPETITION = 2.0  # speaks for a word, for each tenfold of its occurrences
 MOST_REPETITION = 1.5
 USUAL_HABIT = 0.01  # the share of words that lack a hamza, or dots, in the frequency list's texts
 HABIT_RANGE = (-1.5, 1.0)
+COST_IN_CONTEXT = 1.5  # sparse counts overstate a word, so a slip weighs more against them
 MOST_SUGGESTIONS = 5
 
 
@@ -57,7 +58,7 @@ def check_document(
             suspects.extend(_suspects(index, sentence, [spellers[each] for each in languages]))
 
     root = settings.root
-    ngrams = {each: root and load_ngrams(ngrams_file(root, each.code)) for each in spellers}
+    ngrams = {each: load_ngrams(ngrams_file(root, each.code)) for each in spellers} if root else {}
     habits = Counter(suspect.doubt.undotted for suspect in suspects if not suspect.doubt.accepted)
     findings: list[list[Finding]] = [[] for _ in texts]
     for suspect in sorted(suspects, key=lambda suspect: suspect.token.start):
@@ -68,7 +69,7 @@ def check_document(
             margin += _habit(habits[doubt.undotted] / words[token.script])
         if margin > MARGINS[settings.sensitivity]:
             typed = texts[suspect.passage][token.start : token.end]
-            ranked = _ranked(suspect, ngrams[suspect.language])[:MOST_SUGGESTIONS]
+            ranked = _ranked(suspect, ngrams.get(suspect.language))[:MOST_SUGGESTIONS]
             suggestions = tuple(dressed_like(typed, candidate.word) for candidate in ranked)
             confidence = 1 / (1 + math.exp(-1 - margin))
             finding = Finding(token.start, token.end, Rule.SPELLING, confidence, suggestions)
@@ -118,6 +119,6 @@ def _ranked(suspect: _Suspect, ngrams: Ngrams | None) -> Sequence[Candidate]:
     def in_context(candidate: Candidate) -> float:
         word = candidate.word.casefold()
         gain = ngrams.gain(suspect.before, word, suspect.after, candidate.frequency)
-        return candidate.likelihood + gain
+        return candidate.frequency + gain - COST_IN_CONTEXT * candidate.cost
 
     return sorted(suspect.doubt.candidates, key=in_context, reverse=True)

@@ -14,8 +14,8 @@ FORMAT_VERSION = 1
 
 # How many words of text the general frequencies count for, against the team's words and against
 # the words that follow one word. Chosen on ZAEBUC's development part.
-_WORDS_PRIOR = 100_000
-_PAIRS_PRIOR = 30
+_WORDS_PRIOR = 1_000_000
+_PAIRS_PRIOR = 300
 
 
 def ngrams_file(root: Path, code: str) -> Path:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import wordfreq
@@ -24,6 +25,14 @@ def frequencies(code: str) -> Mapping[str, float]:
     return table
 
 
+class _Shelf(NamedTuple):
+    """The words of one length."""
+
+    words: NDArray[np.object_]
+    plain: NDArray[np.object_]  # with like letters made equal
+    letters: NDArray[np.uint64]
+
+
 class Vocabulary:
     """The case-folded words of the frequency list and of a dictionary, searchable by distance."""
 
@@ -31,34 +40,37 @@ class Vocabulary:
         self._alike = language.alike
         listed = frequencies(language.code)
         unlisted = sorted({word for word in map(str.casefold, stems) if word not in listed})
-        self._by_length: dict[int, list[str]] = defaultdict(list)
+        by_length: dict[int, list[str]] = defaultdict(list)
         for word in (*listed, *unlisted):
-            self._by_length[len(word)].append(word)
-        self._letters = {
-            length: _letter_sets(self._plain(words)) for length, words in self._by_length.items()
-        }
+            by_length[len(word)].append(word)
+        self._shelves = {length: self._shelf(words) for length, words in by_length.items()}
 
     def near(self, word: str, edits: int) -> list[tuple[str, int]]:
         """The words within so many edits, with their distances. Like letters count as equal."""
         (query,) = self._plain([word])
         wanted = _letter_sets([query])[0]
-        words: list[str] = []
-        for length in range(max(len(word) - edits, 1), len(word) + edits + 1):
-            if bucket := self._by_length.get(length):
+        found: list[tuple[str, int]] = []
+        for length in range(len(word) - edits, len(word) + edits + 1):
+            if shelf := self._shelves.get(length):
                 # An edit that keeps the length changes two letters of a set, any other one.
                 limit = 2 * edits - abs(length - len(word))
-                close = np.bitwise_count(self._letters[length] ^ wanted) <= limit
-                words.extend(bucket[index] for index in np.flatnonzero(close).tolist())
-        matches = process.extract_iter(
-            query, self._plain(words), scorer=OSA.distance, score_cutoff=edits
-        )
-        return [(words[index], int(distance)) for _, distance, index in matches]
+                close = np.flatnonzero(np.bitwise_count(shelf.letters ^ wanted) <= limit)
+                matches = process.extract_iter(
+                    query, shelf.plain[close].tolist(), scorer=OSA.distance, score_cutoff=edits
+                )
+                found.extend((shelf.words[close[at]], int(far)) for _, far, at in matches)
+        return found
+
+    def _shelf(self, words: list[str]) -> _Shelf:
+        # A word without like letters is held once.
+        plain = [a if a == b else b for a, b in zip(words, self._plain(words), strict=True)]
+        return _Shelf(np.array(words, object), np.array(plain, object), _letter_sets(plain))
 
     def _plain(self, words: list[str]) -> list[str]:
         text = "\n".join(words)
         for letter, plain in self._alike.items():
             text = text.replace(letter, plain)
-        return text.split("\n") if words else []
+        return text.split("\n")
 
 
 def _letter_sets(words: list[str]) -> NDArray[np.uint64]:
