@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from csc_core.chinese.confusion import Sound, confusion_sets
+from csc_core.chinese.confusion import CLOSE_SHAPE, Sound, confusion_sets
 from csc_core.chinese.script import to_simplified
 from csc_core.chinese.symbols import HAN_CHARACTER, alphabet
 from csc_core.context.sets import MOST_MEMBERS
@@ -85,7 +85,8 @@ def _likely_changes(group: list[str]) -> Iterable[tuple[str, str]]:
     ids = alphabet().encode("".join(map(to_simplified, changed)))
     written, meant = np.meshgrid(ids, ids, indexing="ij")
     tables = confusion_sets()
-    alike = (tables.sound(written, meant) >= Sound.FUZZY) | (tables.shape(written, meant) > 0)
+    alike = tables.sound(written, meant) >= Sound.FUZZY
+    alike |= tables.shape(written, meant) >= CLOSE_SHAPE
     return [(group[a], group[b]) for a, b in np.argwhere(alike & (written != meant))]
 
 

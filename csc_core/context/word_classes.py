@@ -80,8 +80,8 @@ class WordClasses:
         meanings = self.meanings[rows] * known
         return Described(
             np.vstack([classes * (known | guessed), *spelling]),
-            self.vectors[meanings].astype(np.float32) / 127,
-            self.salience[meanings].astype(np.float32) / 127,
+            self.vectors[meanings].astype(np.float32) / np.float32(127),
+            self.salience[meanings].astype(np.float32) / np.float32(127),
         )
 
 
