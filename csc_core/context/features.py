@@ -105,5 +105,4 @@ def meanings(described: Described, windows: Ids) -> Floats:
     adjacent = described.vectors[windows[:, _ADJACENT]]
     around = np.delete(windows, REACH, 1)
     topic = described.salience[around][:, None] @ described.vectors[around]
-    vectors: Floats = np.hstack([adjacent, topic]).reshape(len(windows), -1) / np.float32(2)
-    return vectors
+    return (np.hstack([adjacent, topic]) / 2).astype(np.float32).reshape(len(windows), -1)
