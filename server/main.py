@@ -2,9 +2,12 @@
 
 import sys
 
+from csc_lsp.memory import limit_kernel_caches
+
 
 def main() -> int:
     arguments = sys.argv[1:]
+    limit_kernel_caches()
     # Editors add flags of their own. Nothing else is imported first, since stdout carries LSP.
     if "--stdio" in arguments and arguments[0].startswith("-"):
         from csc_lsp.lsp.stdio import serve

@@ -21,7 +21,7 @@ _TOKENS = {"\0": "[PAD]", "\1": "[CLS]", "\2": "[SEP]", "\3": "[MASK]", "?": "[U
 _TOKENS |= {LATIN: "[UNK]", NUMBER: "3"}
 
 # Any ordinary sentence shows the integer layers what their input is like.
-_SAMPLE = "昨天下午,市政府在会上宣布了新的措施:他们希望用户能更快地找到问题,并且把数据保存在自己的电脑里。"
+_SAMPLE = "昨天，市政府宣布了新的措施：他们希望用户能更快地找到问题，并把数据保存在自己的电脑里。"
 
 Weights = Callable[[str], Tensor]
 Groups = list[tuple[int, int]]  # the count and the length of each run of equally long sentences
@@ -42,11 +42,14 @@ class AdaptedLinear(nn.Module):
 
     def __init__(self, weights: Weights, names: list[str], rank: int, inputs: int = _WIDTH) -> None:
         super().__init__()
-        self._pretrained = lambda part: torch.cat([weights(f"{name}.{part}") for name in names])
+        self._weights, self._names = weights, names
         self.register_buffer("bias", self._pretrained("bias"), persistent=False)
         self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(len(self.bias), rank))
         self._integers: Int8Linear | None = None
+
+    def _pretrained(self, part: str) -> Tensor:
+        return torch.cat([self._weights(f"{name}.{part}") for name in self._names])
 
     def _merged(self) -> Tensor:
         return self._pretrained("weight").addmm_(self.up.detach(), self.down.detach())

@@ -26,8 +26,9 @@ class Candidates:
     @staticmethod
     def of(rows: Ids, columns: Ids, removed: int, *new: Ids) -> "Candidates":
         table = np.zeros((len(rows), 3 + MOST_NEW), np.int64)
-        for i, values in enumerate((rows, columns, removed, *new)):
-            table[:, i] = values
+        table[:, 0], table[:, 1], table[:, 2] = rows, columns, removed
+        for i, symbols in enumerate(new, 3):
+            table[:, i] = symbols
         return Candidates(table)
 
     @staticmethod

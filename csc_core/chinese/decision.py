@@ -33,8 +33,7 @@ class Classifier:
         return logits
 
     def probabilities(self, features: Features) -> Floats:
-        probabilities: Floats = 0.5 + 0.5 * np.tanh(self.logits(features) / 2)
-        return probabilities
+        return (0.5 + 0.5 * np.tanh(self.logits(features) / 2)).astype(np.float32)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from csc_core.chinese.candidates import Candidates, Features
 from csc_core.chinese.decision import Classifier
 from csc_core.chinese.edit import Edit
 from csc_core.chinese.error_model import ErrorModel
+from csc_core.chinese.idiom_proposals import IdiomProposer
 from csc_core.chinese.network import batches, padded_ids
 from csc_core.chinese.network_evidence import NetworkEvidence
 from csc_core.chinese.ngram_proposals import NGramProposer
@@ -56,6 +57,9 @@ class Examiner:
             (network.config.encoder, self.device), _GPU_BATCH_TOKENS
         )
         self._network = NetworkEvidence(network, self._batch_tokens)
+        # The LSTM, asked again, adds 0.1 to the development F1 and a third to the time.
+        self._verifies = network.config.encoder == "bert"
+        self._idioms = IdiomProposer()
         self._proposer, self.ngrams = NGramProposer(ngrams), ngrams
 
     def batches(self, sentences: Sequence[str]) -> Iterator[list[str]]:
@@ -70,7 +74,9 @@ class Examiner:
         hinted = Candidates.of_edits(
             (row, edit) for row, s in enumerate(batch) for edit in hints.get(s, ())
         )
-        others = Candidates.join([hinted, self._proposer.propose(ids)])
+        others = Candidates.join(
+            [hinted, self._proposer.propose(ids, errors), self._idioms.propose(ids)]
+        )
         candidates, features = self._network.propose(batch, ids, others)
         features |= text_features(candidates, ids, self.ngrams, errors)
         edits = [
@@ -82,4 +88,4 @@ class Examiner:
 
     def verify(self, evidence: Evidence) -> Evidence:
         """The second pass, which costs two short sentences for each edit."""
-        return evidence.plus(self._network.verify(evidence.edits))
+        return evidence.plus(self._network.verify(evidence.edits)) if self._verifies else evidence

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from csc_core.chinese.candidates import MARGIN, MOST_NEW, MOST_REMOVED, WIDTH, Candidates, Features
@@ -60,10 +61,8 @@ class Actions:
         )
         insert = torch.nn.functional.logsigmoid(reading.insert).roll(1, 1)
         beside_han = han | han.roll(1, 1)
-        return Actions(
-            *(_numpy(action.masked_fill(~han, FLOOR)) for action in actions),
-            _numpy(insert.masked_fill(~beside_han, FLOOR)),
-        )
+        masked = [action.masked_fill(~han, FLOOR) for action in actions]
+        return Actions(*map(_numpy, [*masked, insert.masked_fill(~beside_han, FLOOR)]))
 
 
 def _around(values: Floats, candidates: Candidates) -> Floats:
@@ -76,7 +75,10 @@ class _Distributions:
     """Log probabilities over the alphabet at the `wanted` positions of a reading."""
 
     def __init__(
-        self, logits_at: Callable[[Reading, Places], Tensor], reading: Reading, wanted: Ids
+        self,
+        logits_at: Callable[[Reading, Places], Tensor],
+        reading: Reading,
+        wanted: NDArray[np.bool_],
     ) -> None:
         self.rows, self.columns = np.nonzero(wanted)
         places = (torch.from_numpy(axis).to(reading.ids) for axis in (self.rows, self.columns))

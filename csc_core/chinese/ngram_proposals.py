@@ -5,14 +5,17 @@ from numpy.typing import NDArray
 
 from csc_core.chinese.candidates import MARGIN, MOST_REMOVED, WIDTH, Candidates
 from csc_core.chinese.confusion import Shape, confusion_sets
+from csc_core.chinese.error_model import ErrorModel
 from csc_core.chinese.lexicon import lexicon
 from csc_core.chinese.ngrams import Floats, NGrams
 from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, PAD, Ids, alphabet
 
-TRIED = 40  # members of a character's confusion set, by frequency and likeness
-SURPRISE = 7.0  # nats over a character and the next, below which it is not questioned
-GAIN = 3.0  # nats that an edit must add to the sentence
+TRIED = 56  # members of a character's confusion set, by frequency and likeness
+SURPRISE = 5.0  # nats over a character and the next, below which it is not questioned
+GAIN = 2.0  # nats that an edit must add to the sentence, less what `_ease` grants
 _WORDS_TRIED = 5
+_SOUND_EASE = np.array([-3, -3, -1, 1.5], np.float32)  # these raised recall on train/ by half
+_SOUND_PRIOR, _SHAPE_PRIOR = np.array([0, 1, 4, 7], np.float32), np.array([0, 3, 6], np.float32)
 
 
 def window_score(log_probabilities: Floats, windows: Ids, length: Ids) -> Floats:
@@ -53,10 +56,15 @@ class NGramProposer:
     def _members(self, written: Ids) -> Ids:
         unmet = np.unique(written[self._tried[written, 0] == PAD])
         sound, shape = np.divmod(self._sets.rows(unmet), len(Shape))
-        prior = np.float32([0, 1, 4, 7])[sound] + np.float32([0, 3, 6])[shape]
+        prior = _SOUND_PRIOR[sound] + _SHAPE_PRIOR[shape]
         prior = np.where(prior > 0, prior + 0.8 * np.log(self._ngrams.unigrams), -np.inf)
         self._tried[unmet] = np.argpartition(-prior, TRIED, axis=1)[:, :TRIED]
         return self._tried[written]
+
+    def _ease(self, written: Ids, meant: Ids, errors: ErrorModel) -> Floats:
+        """Nats in favour of a slip: for likeness, and for real writers having made it."""
+        sound, shape = self._sets.sound(written, meant), self._sets.shape(written, meant)
+        return _SOUND_EASE[sound] + 3 * shape + 1.6 * np.log1p(errors.count(written, meant))
 
     def _bridge(self, left: Ids, first: Ids, last: Ids, right: Ids) -> Floats:
         """A quick bigram score for putting `first`...`last` between two symbols."""
@@ -65,7 +73,7 @@ class NGramProposer:
         score: Floats = np.log((into + 0.3) * (out_of + 0.3) / (self._ngrams.unigrams[last] + 300))
         return score
 
-    def propose(self, ids: Ids) -> Candidates:
+    def propose(self, ids: Ids, errors: ErrorModel) -> Candidates:
         counts = self._ngrams.counts_in(ids)
         surprise = -self._ngrams.log_probabilities(counts)
         odd = (surprise[:, :-1] + surprise[:, 1:] > SURPRISE) & (ids[:, :-1] >= FIRST_HAN)
@@ -77,9 +85,10 @@ class NGramProposer:
 
         members = self._members(own)
         scores = self._bridge(left[:, None], members, members, right[:, None])
-        fourth = np.partition(scores, -4, axis=1)[:, -4]
+        scores += self._ease(own[:, None], members, errors)
+        fifth = np.partition(scores, -5, axis=1)[:, -5]
         at, which = np.nonzero(
-            (scores >= np.maximum(fourth, as_written - 0.5)[:, None]) & (members >= FIRST_HAN)
+            (scores >= np.maximum(fifth, as_written - 0.5)[:, None]) & (members >= FIRST_HAN)
         )
         parts = [Candidates.of(rows[at], columns[at], 1, members[at, which])]
 
@@ -105,9 +114,9 @@ class NGramProposer:
         between = between[at, which]
         fits = self._bridge(left[at], between, between, own[at]) > -3
         parts.append(Candidates.of(rows[at], columns[at], 0, between)[fits])
-        return Candidates.join([self._gainful(Candidates.join(parts), ids), _repeats(ids)])
+        return Candidates.join([self._gainful(Candidates.join(parts), ids, errors), _repeats(ids)])
 
-    def _gainful(self, candidates: Candidates, ids: Ids) -> Candidates:
+    def _gainful(self, candidates: Candidates, ids: Ids, errors: ErrorModel) -> Candidates:
         before, after = (
             window_score(
                 self._ngrams.log_probabilities(self._ngrams.counts_in(windows)), windows, length
@@ -118,6 +127,9 @@ class NGramProposer:
         )
         # A shorter sentence is likelier whatever it says.
         gain = after - before + 6.0 * (candidates.added - candidates.removed).clip(max=0)
+        single = (candidates.removed == 1) & (candidates.added == 1)
+        old = ids[candidates.rows, candidates.columns]
+        gain += single * self._ease(old, candidates.new[:, 0], errors)
         return candidates[(gain > GAIN) & (candidates.lead(gain) > -4)]
 
 

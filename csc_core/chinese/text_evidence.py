@@ -63,8 +63,8 @@ def _wording(windows: Ids, length: Ids, ngrams: NGrams) -> dict[str, Floats]:
         "trigram_right": logs[2][each, MARGIN + length - 1],
     }
     for size in (2, 3, 4):
-        over = logs[size - 1] * covering(size, length)
-        found[f"most_{size}"], found[f"seen_{size}"] = over.max(1), (over > 0).sum(1)
+        runs = logs[size - 1] * covering(size, length)
+        found[f"most_{size}"], found[f"seen_{size}"] = runs.max(1), (runs > 0).sum(1)
 
     words = lexicon().words_in(windows)
     prefixes = lexicon().segmentation_scores(words)

@@ -1,5 +1,6 @@
 """Finding the words of a list that are easily taken for each other."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -13,8 +14,10 @@ from csc_core.chinese.script import to_simplified
 from csc_core.chinese.symbols import HAN_CHARACTER, alphabet
 from csc_core.context.sets import MOST_MEMBERS
 from csc_core.context.tokens import Members, fold
+from csc_core.readings import reading
 
 HOMOPHONES = Path(__file__).parent.parent / "data" / "english" / "homophones.txt"
+_NO_TONES = dict.fromkeys(map(ord, "\u0304\u0301\u030c\u0300"))
 
 
 def sounding_alike(words: Iterable[str]) -> Iterator[Members]:
@@ -58,9 +61,8 @@ def _groups(words: Iterable[str], keys: Callable[[str], Iterable[object]]) -> li
 def _sounds(word: str) -> Sequence[object]:
     if not HAN_CHARACTER.search(word):
         return _homophone_lines().get(word, ())
-    from pypinyin import lazy_pinyin  # its tables are of no use to an English list
-
-    return [tuple(lazy_pinyin(to_simplified(word)))]
+    pinyin = unicodedata.normalize("NFD", reading(to_simplified(word)))
+    return [pinyin.translate(_NO_TONES)] if len(pinyin.split()) == len(word) else []
 
 
 @cache

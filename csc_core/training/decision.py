@@ -28,7 +28,8 @@ FOLDS = 8
 VERIFY = 0.03  # the screen's probability from which an edit is verified
 GUIDE = "guide"
 HAN_PER_FLAG = {"normal": 2500, "low": 6000}  # on the guide; the goal of 2,000 with a margin
-NATURAL = ("cscd_ns_dev", "cctc_train", "nlpcc2023_dev")  # the other pairs' errors were put in
+DENSE = ("cscd_ns_dev", "nlpcc2023_dev")  # about every second sentence is wrong
+NATURAL = (*DENSE, "cctc_train")  # the other pairs' errors were put in
 
 Case = tuple[Labelled, Evidence]
 
@@ -135,8 +136,8 @@ class Development:
 
     def thresholds(self) -> dict[str, float]:
         """`high` has the best F1; the others are the lowest that are quiet enough on the guide."""
-        steps = [step / 100 for step in range(20, 100)]
-        f1 = np.convolve([self.scores(NATURAL, step).f1 for step in steps], np.ones(9), "same")
+        steps = [step / 100 for step in range(15, 100)]
+        f1 = np.convolve([self.scores(DENSE, step).f1 for step in steps], np.ones(9), "same")
         found = {"verify": VERIFY, "high": steps[int(f1.argmax())]}
         for name, quiet in HAN_PER_FLAG.items():
             enough = (

@@ -16,10 +16,10 @@ from csc_core.settings import Settings
 from csc_core.text_file import MAX_BYTES
 from csc_lsp.lsp.configuration import Configuration
 from csc_lsp.lsp.document import Document
-from csc_lsp.lsp.memory import giving_memory_back
 from csc_lsp.lsp.model_choice import ModelChoice
 from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.lsp.scheduler import Abandoned
+from csc_lsp.memory import giving_memory_back
 
 _MODEL_FREE = {Rule.CONFUSABLE, Rule.SPELLING, Rule.TERM}
 

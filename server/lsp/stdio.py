@@ -6,8 +6,6 @@ import os
 import signal
 import sys
 
-from csc_lsp.lsp.memory import limit_kernel_caches
-
 # The event loop waits this long for the GIL at each step of a message while the worker runs Python.
 _SWITCH_INTERVAL = 0.001
 
@@ -20,7 +18,6 @@ def serve() -> int:
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    limit_kernel_caches()
     logging.basicConfig(format="csc-lsp: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs whole messages, text and all
 

@@ -1,4 +1,4 @@
-"""Keep a process that runs all day from holding on to memory that it no longer needs."""
+"""Keep the process from holding on to memory that it no longer needs."""
 
 import ctypes
 import os

@@ -1,0 +1,78 @@
+"""The figures of docs/speed.md: `python benchmarks/speed.py FOLDER`, a folder of Markdown.
+
+It times `csc-lsp check` with each model, start-up included, beside fp32 BERT-base through
+transformers on the same prose, start-up left out.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sysconfig
+import time
+from pathlib import Path
+
+from csc_core.chinese.symbols import HAN_CHARACTER
+from csc_core.hub import download_encoder
+from csc_core.prose import extract
+
+COMMAND = Path(sysconfig.get_path("scripts")) / "csc-lsp"
+BATCH = 16
+
+
+def sentences_in(folder: Path) -> list[str]:
+    sources = (path.read_text(encoding="utf-8") for path in sorted(folder.rglob("*.md")))
+    passages = (prose.text for source in sources for prose in extract(source, "markdown"))
+    pieces = (piece for passage in passages for piece in re.split("(?<=[。！？])", passage))
+    return list(filter(HAN_CHARACTER.search, pieces))
+
+
+def han_in(sentences: list[str]) -> int:
+    return len(HAN_CHARACTER.findall("".join(sentences)))
+
+
+def baseline(sentences: list[str], every: int, device: str) -> float:
+    """Han a second, over one in `every` of the length-sorted batches."""
+    import torch
+    from transformers import AutoTokenizer, BertForMaskedLM
+
+    folder = download_encoder()
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    model = BertForMaskedLM.from_pretrained(folder).to(device).eval()
+    ordered = sorted(sentences, key=lambda sentence: len(tokenizer.tokenize(sentence)))
+    batches = [ordered[i : i + BATCH] for i in range(0, len(ordered), BATCH)][every // 2 :: every]
+    start = time.perf_counter()
+    with torch.inference_mode():
+        for batch in batches:
+            tokens = tokenizer(
+                batch, padding=True, truncation=True, max_length=512, return_tensors="pt"
+            )
+            model(**tokens.to(device)).logits.argmax(-1).tolist()
+    return sum(map(han_in, batches)) / (time.perf_counter() - start)
+
+
+def check(folder: Path, model: str, device: str) -> tuple[float, float]:
+    """Seconds, and the peak memory in MB (on Linux)."""
+    start = time.perf_counter()
+    options = ["--model", model, "--device", device, "--format", "json"]
+    process = subprocess.Popen([COMMAND, "check", folder, *options], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise SystemExit(f"csc-lsp check failed with {model}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--models", nargs="+", default=["small", "base"])
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--every", type=int, default=1, help="sample the baseline's batches")
+    args = parser.parse_args()
+    sentences = sentences_in(args.folder)
+    runs = {model: check(args.folder, model, args.device) for model in args.models}
+    han, usual = han_in(sentences), baseline(sentences, args.every, args.device)
+    print(f"{han:,} Han; baseline: {usual:,.0f} Han/s")
+    for model, (seconds, memory) in runs.items():
+        rate = han / seconds
+        print(f"{model}: {seconds:.1f} s, {rate:,.0f} Han/s, {rate / usual:.1f}x, {memory:.0f} MB")

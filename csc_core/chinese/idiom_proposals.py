@@ -1,0 +1,30 @@
+"""Edits that complete an idiom or another long word. Most are too rare for the n-grams to know."""
+
+import numpy as np
+
+from csc_core.chinese.candidates import Candidates
+from csc_core.chinese.confusion import Sound, confusion_sets
+from csc_core.chinese.lexicon import LONGEST_WORD, lexicon
+from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, grams
+
+_BLANKS = ~((1 << ID_BITS) - 1 << ID_BITS * np.arange(LONGEST_WORD)[::-1])  # each clears one id
+
+
+class IdiomProposer:
+    def __init__(self) -> None:
+        words, log_counts = lexicon().of_length(LONGEST_WORD)
+        words = words[np.argsort(-log_counts, kind="stable")]
+        # Each word with one character left out, and that character in the commonest such word.
+        self._frames, first = np.unique(grams(words, LONGEST_WORD) & _BLANKS, return_index=True)
+        self._fillers = words.ravel()[first]
+
+    def propose(self, ids: Ids) -> Candidates:
+        runs = grams(np.pad(ids, ((0, 0), (0, LONGEST_WORD))), LONGEST_WORD)
+        rows, starts = np.nonzero(lexicon().find(runs) == 0)
+        frames = runs[rows, starts, None] & _BLANKS
+        found = np.searchsorted(self._frames, frames).clip(max=len(self._frames) - 1)
+        at, place = np.nonzero(self._frames[found] == frames)
+        rows, columns, new = rows[at], starts[at] + place, self._fillers[found[at, place]]
+        old, sets = ids[rows, columns], confusion_sets()
+        alike = (sets.sound(old, new) >= Sound.NEAR) | (sets.shape(old, new) > 0)
+        return Candidates.of(rows, columns, 1, new)[alike & (old >= FIRST_HAN)]
