@@ -21,6 +21,7 @@ from csc_core.chinese.pointer import (
     Reading,
 )
 from csc_core.chinese.symbols import FIRST_HAN, MASK, PAD, Ids, alphabet
+from csc_core.chinese.variants import swaps_variants
 
 DOUBT = -3.5  # the log probability above which the network's own edits are looked into
 LIKELY_GAP = -2.0  # and above which the encoder is asked what a gap lacks
@@ -122,6 +123,7 @@ class NetworkEvidence:
             ]
         ).distinct()
         candidates = candidates[_changes_only_han(candidates, ids)]
+        candidates = candidates[~swaps_variants(candidates, ids)]
         return candidates, _features(candidates, ids, actions, generated, inserted)
 
     def _fill_gaps(self, sentences: Sequence[str], actions: Actions) -> Candidates:

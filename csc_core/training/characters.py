@@ -16,7 +16,8 @@ from pypinyin import Style, pinyin
 from csc_core.chinese.confusion import Sound
 from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Alphabet
 
-LOOK_ALIKES = 24
+LOOK_ALIKES = 32
+SAME_PART = 0.5  # the least likeness of two that share a phonetic part, such as 聚 and 骤
 COMMON_READING = 0.01  # the share of a character's uses, in words, that makes a reading common
 _FUZZY = [
     ("^zh", "z"),
@@ -91,6 +92,10 @@ def sound_tables(
     }
 
 
+def _characters_in(field: str) -> list[str]:
+    return [chr(int(code, 16)) for code in re.findall(r"U\+(\w+)", field)]
+
+
 def _glyph_similarity(han: str, font_path: Path) -> NDArray[np.float32]:
     font = ImageFont.truetype(str(font_path), 40)
     pictures = []
@@ -111,7 +116,10 @@ def shape_tables(alphabet: Alphabet, unihan: Unihan, font: Path) -> dict[str, ND
     glyphs = _glyph_similarity(han, font)
     series = defaultdict(list)
     for i, character in enumerate(han):
-        for name in re.findall(r"\d+", unihan["kPhonetic"].get(character, "")):
+        # Unihan lists many series under the Traditional form alone.
+        traditional = _characters_in(unihan["kTraditionalVariant"].get(character, ""))
+        listed = " ".join(unihan["kPhonetic"].get(form, "") for form in [character, *traditional])
+        for name in set(re.findall(r"\d+", listed)):
             series[name].append(i)
     same_part = np.zeros(glyphs.shape, bool)
     for members in series.values():
@@ -125,9 +133,9 @@ def shape_tables(alphabet: Alphabet, unihan: Unihan, font: Path) -> dict[str, ND
     look_alikes = np.zeros((len(alphabet), LOOK_ALIKES), np.int16)
     likeness = np.zeros(look_alikes.shape, np.float16)
     for i, row in enumerate(scores):
-        near = np.argpartition(rarity - row, 120)[:120]
+        near = np.argpartition(rarity - row - same_part[i], 120)[:120]
         parts = [SequenceMatcher(None, codes[i], codes[j]).ratio() for j in near]
-        score = row[near] + 0.3 * np.array(parts)
+        score = np.maximum(row[near] + 0.3 * np.array(parts), SAME_PART * same_part[i, near])
         best = np.argsort(rarity[near] - score)[:LOOK_ALIKES]
         look_alikes[FIRST_HAN + i] = FIRST_HAN + near[best]
         likeness[FIRST_HAN + i] = np.round(score[best].clip(0.01, 1), 2)
@@ -139,8 +147,8 @@ def variant_keys(alphabet: Alphabet, unihan: Unihan) -> NDArray[np.int64]:
     keys = set()
     for field in ("kSemanticVariant", "kZVariant", "kSimplifiedVariant"):
         for character, value in unihan[field].items():
-            for code in re.findall(r"U\+(\w+)", value):
-                a, b = alphabet.encode(character + chr(int(code, 16))).tolist()
+            for other in _characters_in(value):
+                a, b = alphabet.encode(character + other).tolist()
                 if min(a, b) >= FIRST_HAN and a != b:
                     keys |= {a << ID_BITS | b, b << ID_BITS | a}
     return np.array(sorted(keys))

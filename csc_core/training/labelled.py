@@ -23,6 +23,7 @@ from csc_core.training.noise import ErrorGenerator
 
 DOCUMENT_CHARACTERS = 5000
 PLANTED_SHARE = 0.12  # of the sentences of held-out text
+MOVED_SHARE = 0.06  # more that get a missing, extra or swapped character: real pairs have few
 HABITS_PER_DOCUMENT = 2  # errors planted in every use of a word
 
 
@@ -96,6 +97,8 @@ def _plant(
         ]
         if slips:
             written = apply_edits(sentence, slips[:1])
+        elif rng.random() < MOVED_SHARE:
+            written = generator.move(sentence)
         else:
             written, _ = generator.corrupt(sentence, rng.random() < PLANTED_SHARE)
         yield written, edits_between(written, sentence)

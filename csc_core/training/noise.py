@@ -19,6 +19,8 @@ _SOUND_SHARES = {Sound.SAME: 0.86, Sound.FUZZY: 0.07, Sound.NEAR: 0.07}
 _TYPED_WORD = 1.7  # the log count below which an input method would not offer a word
 _SEEN_TWICE = 2  # rarer real errors are left unseen, so that train/ can still calibrate
 
+Maker = Callable[[str, Ids, int], Edit | None]  # from a sentence, its ids and a place
+
 
 class ErrorGenerator:
     def __init__(self, ngrams: NGrams, rng: random.Random) -> None:
@@ -30,7 +32,7 @@ class ErrorGenerator:
         self._index_words()
         self._index_real_errors()
         self._sounding = cache(self._characters_sounding)
-        makers: dict[Callable[[str, Ids, int], Edit | None], float] = {
+        makers: dict[Maker, float] = {
             self._homophone_word: 0.36,
             self._homophone_character: 0.20,
             self._real_error: 0.17,
@@ -78,12 +80,20 @@ class ErrorGenerator:
 
     def corrupt(self, sentence: str, errors: int) -> tuple[str, list[Edit]]:
         """Return the sentence with up to `errors` errors, and the edits that mend it."""
+        return self._make(sentence, self._rng.choices(self._makers, self._maker_shares, k=errors))
+
+    def move(self, sentence: str) -> str:
+        """The sentence with a character dropped, added or swapped."""
+        makers = [self._missing, self._extra, self._swapped]
+        return self._make(sentence, self._rng.choices(makers, [2, 2, 1]))[0]
+
+    def _make(self, sentence: str, makers: list[Maker]) -> tuple[str, list[Edit]]:
         ids = self._alphabet.encode(f"\x01{sentence}\x02")
         # A character in unseen company is in a name, or a typo already: nobody could restore it.
         pairs = self._ngrams.counts(grams(ids, 2)) * (np.minimum(ids[1:], ids[:-1]) >= FIRST_HAN)
         places = np.flatnonzero(np.maximum(pairs[1:], pairs[:-1]) >= 3).tolist()
         made: list[Edit] = []
-        for maker in self._rng.choices(self._makers, self._maker_shares, k=errors if places else 0):
+        for maker in makers if places else ():
             weights = (
                 self._real_rate[ids[1:][places]].tolist() if maker == self._real_error else None
             )

@@ -9,11 +9,14 @@ import numpy as np
 
 from csc_core.chinese.confusion import Shape, Sound, confusion_sets
 from csc_core.chinese.lexicon import LEVELS_PER_NAT, LONGEST_WORD, OTHER_NAME, PERSON, PLACE
+from csc_core.chinese.ngrams import NGrams, shipped_counts
 from csc_core.chinese.symbols import FIRST_HAN, HAN_CHARACTER, PAD, TABLES, alphabet, grams
+from csc_core.chinese.variants import VARIANTS_FILE
 from csc_core.training import characters
 from csc_core.training.corpus import files_in, read_lines, read_pairs, sentences_of, split_held_out
 from csc_core.training.counts import write_counts
 from csc_core.training.real_errors import learn_error_model, slips
+from csc_core.training.variants import variant_pairs
 
 NGRAM_BYTES = 17_000_000
 _NAME_KINDS = {
@@ -111,7 +114,9 @@ def _write_errors(data: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=["alphabet", "characters", "lexicon", "errors", "ngrams"])
+    parser.add_argument(
+        "step", choices=["alphabet", "characters", "lexicon", "errors", "ngrams", "variants"]
+    )
     parser.add_argument("data", type=Path, help="the folder that holds text/, train/ and lexicon/")
     parser.add_argument("--unihan", type=Path, default=Path("/usr/share/unicode"))
     parser.add_argument(
@@ -126,6 +131,9 @@ def main() -> None:
         _write_lexicon(args.data)
     elif args.step == "errors":
         _write_errors(args.data)
+    elif args.step == "variants":
+        lines = (" ".join(pair) + "\n" for pair in variant_pairs(NGrams([shipped_counts()])))
+        VARIANTS_FILE.write_text("".join(lines), encoding="utf-8")
     else:
         kept = write_counts(_sentences(args.data), TABLES / "ngrams.safetensors", NGRAM_BYTES)
         print(f"{kept:,} n-grams")

@@ -1,0 +1,24 @@
+"""Accepted variants, such as 无须 and 无需: neither is ever corrected to the other."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csc_core.chinese.candidates import MARGIN, Candidates
+from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, alphabet, grams
+
+VARIANTS_FILE = TABLES / "variants.txt"  # two words of two characters on each line
+
+
+@cache
+def _pairs() -> Ids:
+    words = alphabet().encode("".join(VARIANTS_FILE.read_text(encoding="utf-8").split()))
+    pairs = grams(words.reshape(-1, 2, 2), 2)[..., 0]
+    return (pairs << 2 * ID_BITS | pairs[:, ::-1]).ravel()
+
+
+def swaps_variants(candidates: Candidates, ids: Ids) -> NDArray[np.bool_]:
+    old, new = (grams(side[:, MARGIN - 1 : MARGIN + 2], 2) for side in candidates.windows(ids))
+    single = (candidates.removed == 1) & (candidates.added == 1)
+    return single & np.isin(old << 2 * ID_BITS | new, _pairs()).any(1)
