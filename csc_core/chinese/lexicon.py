@@ -13,6 +13,7 @@ LONGEST_WORD = 4
 LEVELS_PER_NAT = 12  # a stored level is the log of a count in these steps
 _LOG_TOTAL = 18.0  # the log of all counts together
 PERSON, PLACE, OTHER_NAME = 1, 2, 3
+CLASSES = {"verb": "v", "adjective": "azi", "noun": "n", "adverb": "d", "function": "cpru"}
 
 
 class Lexicon:
@@ -23,6 +24,7 @@ class Lexicon:
             self.keys: Ids = np.cumsum(tables["key_steps"])
             self.log_counts: Floats = tables["levels"].astype(np.float32) / LEVELS_PER_NAT
             self.name_kinds: NDArray[np.uint8] = tables["name_kinds"]
+            self.classes: NDArray[np.uint8] = tables["classes"]  # from 1, in the order of CLASSES
 
     def find(self, keys: Ids) -> Ids:
         """The row of each key; row 0 is no word, with a log count of 0."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from csc_core.chinese.candidates import MARGIN, MOST_NEW, WIDTH, Candidates, Features
 from csc_core.chinese.confusion import Sound, confusion_sets
 from csc_core.chinese.error_model import ErrorModel
-from csc_core.chinese.lexicon import PERSON, lexicon
+from csc_core.chinese.lexicon import CLASSES, PERSON, lexicon
 from csc_core.chinese.ngram_proposals import window_score
 from csc_core.chinese.ngrams import Floats, NGrams
 from csc_core.chinese.symbols import (
@@ -21,6 +21,7 @@ from csc_core.chinese.symbols import (
     PRONOUNS,
     Ids,
     alphabet,
+    grams,
 )
 
 
@@ -37,6 +38,7 @@ def text_features(candidates: Candidates, ids: Ids, ngrams: NGrams, errors: Erro
         **gains,
         "ngram_lead": candidates.lead(gains["gain_ngrams"]),
         **_kind(candidates, before),
+        **_word_classes(candidates, before),
         **_likeness(candidates, before, ngrams, errors),
         **_setting(candidates, ids, before, ngrams),
     }
@@ -100,6 +102,22 @@ def _kind(candidates: Candidates, before: Ids) -> Features:
         "particle_to_di": particle & (new == particles[1]),
         "pronoun": np.isin(old, pronouns) & np.isin(new, pronouns),
     }
+
+
+def _word_classes(candidates: Candidates, before: Ids) -> Features:
+    """Parts of speech: they tell 的 from 地, and 研究研究, which is right, from 可以可以."""
+    each, removed = np.arange(len(before)), candidates.removed
+    ones, twos = (lexicon().find(grams(before, size)) for size in (1, 2))
+    places = {
+        "previous": (twos[:, MARGIN - 2], ones[:, MARGIN - 1]),
+        "own": (twos[:, MARGIN] * (removed == 2), ones[:, MARGIN] * (removed == 1)),
+        "next": (twos[each, MARGIN + removed], ones[each, MARGIN + removed]),
+    }
+    found: Features = {}
+    for place, (longer, shorter) in places.items():
+        classes = lexicon().classes[np.where(longer > 0, longer, shorter)]
+        found |= {f"{place}_{name}": classes == i for i, name in enumerate(CLASSES, 1)}
+    return found
 
 
 def _likeness(candidates: Candidates, before: Ids, ngrams: NGrams, errors: ErrorModel) -> Features:

@@ -8,7 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from csc_core.chinese.confusion import Shape, Sound, confusion_sets
-from csc_core.chinese.lexicon import LEVELS_PER_NAT, LONGEST_WORD, OTHER_NAME, PERSON, PLACE
+from csc_core.chinese.lexicon import (
+    CLASSES,
+    LEVELS_PER_NAT,
+    LONGEST_WORD,
+    OTHER_NAME,
+    PERSON,
+    PLACE,
+)
 from csc_core.chinese.ngrams import NGrams, shipped_counts
 from csc_core.chinese.symbols import FIRST_HAN, HAN_CHARACTER, PAD, TABLES, alphabet, grams
 from csc_core.chinese.variants import VARIANTS_FILE
@@ -65,29 +72,37 @@ def _write_characters(data: Path, unihan_folder: Path, font: Path) -> None:
     )
 
 
+def _word_class(tag: str) -> int:
+    """The number, from 1, of the class whose letters start one of jieba's tags; else 0."""
+    return next((i for i, own in enumerate(CLASSES.values(), 1) if tag.startswith(tuple(own))), 0)
+
+
 def _write_lexicon(data: Path) -> None:
     """Blend jieba's counts, from news and books, with an input method's, from what people type."""
     counts: Counter[str] = Counter()
-    name_kinds = {}
+    tags = {}
     for word, _, count, tag in _rows(data / "lexicon/words_pinyin_freq.tsv"):
         counts[word] += int(count) * 2 // 3 + 1
-        name_kinds[word] = _NAME_KINDS.get(tag, 0)
+        tags[word] = tag
     typed = [row for row in _rows(data / "lexicon/rime_pinyin_simp.dict.yaml") if len(row) == 3]
     scale = 0.6 * counts.total() / sum(int(row[2]) for row in typed)
     for word, _, count in typed:
         counts[word] += round(int(count) * scale) + 1
-    entries = [(0, 0, 0)]
+    entries = [(0, 0, 0, 0)]
     for word, total in counts.items():
         ids = alphabet().encode(word)
         if 0 < len(ids) <= LONGEST_WORD and ids.min() >= FIRST_HAN:
             level = round(np.log1p(total) * LEVELS_PER_NAT)
-            entries.append((int(grams(ids, len(ids))[0]), level, name_kinds.get(word, 0)))
-    keys, levels, kinds = np.array(sorted(entries)).T
+            tag = tags.get(word, "")
+            key = int(grams(ids, len(ids))[0])
+            entries.append((key, level, _NAME_KINDS.get(tag, 0), _word_class(tag)))
+    keys, levels, kinds, classes = np.array(sorted(entries)).T
     np.savez_compressed(
         TABLES / "lexicon.npz",
         key_steps=np.diff(keys, prepend=0),
         levels=levels.astype(np.uint8),
         name_kinds=kinds.astype(np.uint8),
+        classes=classes.astype(np.uint8),
     )
 
 

@@ -57,7 +57,7 @@ def test_everyday_typos(model, source, expected):
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
-        ("他每天都跑的很快。", [("的", "得", "particle")]),
+        ("他每天都跑的很快。", [("跑的", "跑得", "particle")]),
         ("我们应该认真学习科学文化识知。", [("识知", "知识", "order")]),
         ("中华人民共国成立于一九四九年。", [("中华人民共国", "中华人民共和国", "missing")]),
         ("政府将采取有效错失，保障群众的生活。", [("错失", "措施", "sound")]),

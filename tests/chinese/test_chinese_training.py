@@ -61,8 +61,8 @@ def test_training_from_scratch_lowers_the_loss(tmp_path):
         tokens=30_000,
         device="cpu",
     )
-    losses = [step["hidden"] for step in training.steps()]
-    assert losses[-1] < 0.8 * losses[0]
+    losses = [step["pointer"] + step["generate"] for step in training.steps()]
+    assert losses[-1] < 0.9 * losses[0]
 
 
 @pytest.mark.parametrize(

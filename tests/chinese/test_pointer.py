@@ -7,6 +7,7 @@ from csc_core.chinese.bert import BertEncoder
 from csc_core.chinese.config import PRESETS
 from csc_core.chinese.confusion import confusion_sets
 from csc_core.chinese.edit import Edit
+from csc_core.chinese.int8 import int8_is_fast
 from csc_core.chinese.network import build_network, padded_ids
 from csc_core.chinese.pointer import DELETE, FIRST_POSITION, GENERATE, IMPOSSIBLE
 from csc_core.chinese.symbols import FIRST_HAN, PAD, alphabet
@@ -76,6 +77,12 @@ def test_labels_copy_generate_delete_swap_and_insert():
     assert alphabet().decode(batch.inserted[0].tolist()) == "\0" * 7 + "果\0"
 
 
+def bert(integers, training=False):
+    encoder = BertEncoder(PRESETS["base"], download_encoder()).train(training)
+    encoder.load(torch.float32, integers)
+    return encoder
+
+
 def test_our_bert_equals_that_of_transformers():
     from safetensors.torch import load_file
     from transformers import BertConfig, BertModel
@@ -91,5 +98,17 @@ def test_our_bert_equals_that_of_transformers():
     vocabulary = (folder / "vocab.txt").read_text(encoding="utf-8").split("\n")
     tokens = torch.tensor([[vocabulary.index(token) for token in ["[CLS]", *text, "[SEP]"]]])
     with torch.no_grad():
-        ours = BertEncoder(PRESETS["base"], folder)(padded_ids([text, text * 2]))
-        assert torch.allclose(ours[0, : tokens.shape[1]], theirs(tokens)[0][0], atol=1e-3)
+        right = theirs(tokens)[0][0]
+        for training in (True, False):
+            ours = bert(integers=False, training=training)(padded_ids([text, text * 2]))
+            assert torch.allclose(ours[0, : len(right)], right, atol=1e-3)
+
+
+@pytest.mark.skipif(not int8_is_fast(torch.device("cpu")), reason="not an x86 processor")
+def test_int8_is_close_to_float_and_the_same_in_any_batch():
+    texts = ["谢谢。", "修改配置文件之后，需要重启服务才能生效。", "今天下午的会议取消了。" * 3]
+    rounded, alone = bert(integers=True), padded_ids(texts[1:2])
+    with torch.no_grad():
+        states = rounded(alone)[0]
+        assert torch.cosine_similarity(states, bert(integers=False)(alone)[0]).mean() > 0.98
+        assert torch.equal(states, rounded(padded_ids(texts))[1, : len(states)])

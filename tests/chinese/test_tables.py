@@ -4,12 +4,16 @@ import numpy as np
 import pytest
 
 from csc_core.chinese.confusion import Shape, Sound, confusion_sets
-from csc_core.chinese.edit import apply_edits
+from csc_core.chinese.edit import Edit, apply_edits
+from csc_core.chinese.idiom_proposals import IdiomProposer
+from csc_core.chinese.network import padded_ids
 from csc_core.chinese.ngrams import CountTable, NGrams, shipped_counts
 from csc_core.chinese.symbols import alphabet
+from csc_core.chinese.variants import VARIANTS_FILE
 from csc_core.chinese.words import repeated_terms, word_spans
 from csc_core.training.counts import write_counts
 from csc_core.training.noise import ErrorGenerator
+from csc_core.training.variants import variant_pairs
 
 
 def grades(pair):
@@ -36,6 +40,23 @@ def test_sound_grades(pair, sound):
 @pytest.mark.parametrize("pair", ["己已", "人入", "未末", "侍待", "坏环", "千干"])
 def test_look_alikes(pair):
     assert grades(pair)[1] == Shape.CLOSE
+
+
+@pytest.mark.parametrize("pair", ["聚骤", "歇竭", "乔矫"])
+def test_a_shared_phonetic_part_is_a_likeness(pair):
+    assert grades(pair)[1] >= Shape.SIMILAR
+
+
+def test_idioms_one_like_character_away_are_proposed():
+    texts = ["他锲而不舍", "他契而不舍", "天", "锲而不狗"]
+    proposed = IdiomProposer().propose(padded_ids(texts).numpy())
+    assert (proposed.rows.tolist(), proposed.edits()) == ([1], [Edit(1, 2, "锲")])
+
+
+def test_the_shipped_variants_are_those_of_the_corpus():
+    pairs = list(variant_pairs(NGrams([shipped_counts()])))
+    assert ("无须", "无需") in pairs and ("己经", "已经") not in pairs
+    assert [" ".join(pair) for pair in pairs] == VARIANTS_FILE.read_text("utf-8").splitlines()
 
 
 def test_counts_come_back_from_a_table(tmp_path):
