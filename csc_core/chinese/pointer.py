@@ -126,14 +126,13 @@ class PointerNetwork(nn.Module):
     def generated_logits(self, reading: Reading, places: Places) -> Tensor:
         """What was meant instead of each written character: (places, symbols)."""
         logits, written = self._vocabulary(reading.contexts[places]), reading.ids[places]
-        barred = functional.one_hot(written, logits.shape[1]).bool()
-        barred[:, :FIRST_HAN] = True
         if self.config.guidance != "none":
             grades = torch.from_numpy(confusion_sets().rows(written.cpu().numpy())).to(written)
-            logits = logits + self.prices(reading.gates[places]).gather(1, grades)
+            logits += self.prices(reading.gates[places]).gather(1, grades)
             if self.config.guidance == "mask":
-                barred |= grades == 0
-        return logits.masked_fill(barred, IMPOSSIBLE)
+                logits.masked_fill_(grades == 0, IMPOSSIBLE)
+        logits[:, :FIRST_HAN] = IMPOSSIBLE
+        return logits.scatter_(1, written[:, None], IMPOSSIBLE)
 
     def inserted_logits(self, reading: Reading, places: Places) -> Tensor:
         """What is missing after each place: (places, symbols)."""

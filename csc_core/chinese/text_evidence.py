@@ -32,13 +32,16 @@ def text_features(candidates: Candidates, ids: Ids, ngrams: NGrams, errors: Erro
         _wording(after, candidates.added, ngrams),
     )
     gains = {f"gain_{name}": new[name] - old[name] for name in ("bigrams", "ngrams", "words")}
+    kind, classes = _kind(candidates, before), _word_classes(candidates, before)
+    doubles = np.logical_or(classes["own_verb"], classes["own_adjective"])  # as in 研究研究
     return {
         **{f"old_{name}": values for name, values in old.items()},
         **{f"new_{name}": values for name, values in new.items()},
         **gains,
         "ngram_lead": candidates.lead(gains["gain_ngrams"]),
-        **_kind(candidates, before),
-        **_word_classes(candidates, before),
+        **kind,
+        **classes,
+        "reduplicates": np.logical_and(kind["deletes_repeat"], doubles),
         **_likeness(candidates, before, ngrams, errors),
         **_setting(candidates, ids, before, ngrams),
     }
@@ -105,7 +108,7 @@ def _kind(candidates: Candidates, before: Ids) -> Features:
 
 
 def _word_classes(candidates: Candidates, before: Ids) -> Features:
-    """Parts of speech: they tell 的 from 地, and 研究研究, which is right, from 可以可以."""
+    """Parts of speech: they tell 的 from 地, and a reduplication from a word typed twice."""
     each, removed = np.arange(len(before)), candidates.removed
     ones, twos = (lexicon().find(grams(before, size)) for size in (1, 2))
     places = {

@@ -20,16 +20,25 @@ from csc_core.evaluation.scores import SentenceScores, sentence_scores
 from csc_core.models import load_examiner
 from csc_core.training.classifier import fit_classifier
 from csc_core.training.corpus import files_in, read_paragraphs
-from csc_core.training.labelled import Labelled, clean_document, planted_documents, real_documents
+from csc_core.training.labelled import (
+    MOVED,
+    Labelled,
+    clean_document,
+    moved_document,
+    planted_documents,
+    real_documents,
+)
 from csc_core.training.noise import ErrorGenerator
 from csc_core.training.real_errors import learn_error_model
 
 FOLDS = 8
 VERIFY = 0.03  # the screen's probability from which an edit is verified
+HABIT_WEIGHT = 0.2  # real writers repeat an error far less often than we plant that
 GUIDE = "guide"
 HAN_PER_FLAG = {"normal": 2500, "low": 6000}  # on the guide; the goal of 2,000 with a margin
 DENSE = ("cscd_ns_dev", "nlpcc2023_dev")  # about every second sentence is wrong
 NATURAL = (*DENSE, "cctc_train")  # the other pairs' errors were put in
+WEIGHTS = dict.fromkeys(NATURAL, 1.0) | {MOVED: 0.4}
 
 Case = tuple[Labelled, Evidence]
 
@@ -42,7 +51,7 @@ def documents(data: Path, planted: int) -> list[Labelled]:
         found += planted_documents(path, planted, generator, rng)
     for path in files_in([data / "documents" / GUIDE]):
         found.append(clean_document(GUIDE, read_paragraphs(path)))
-    return found
+    return found + [moved_document(path, generator) for path in files_in([data / "text"])]
 
 
 def propose(examiner: Examiner, labelled: Sequence[Labelled]) -> Iterator[Case]:
@@ -76,13 +85,18 @@ def verify(examiner: Examiner, cases: Sequence[Case], screen: Classifier) -> Ite
 
 def training_set(cases: Sequence[Case]) -> tuple[Evidence, NDArray[np.bool_], NDArray[np.float64]]:
     """The edits outside the development sentences, whether each is right, and its weight."""
-    parts, right, weights = [], [], []
+    parts, labels, weights = [], [], []
     for document, evidence in cases:
         part = evidence[np.array([s not in document.development for s, _ in evidence.edits], bool)]
+        right = np.array([document.is_right(*edit) for edit in part.edits], bool)
+        weight = np.full(len(right), WEIGHTS.get(document.source, 0.6))
+        if not document.pairs and "old_term_2" in part.features:
+            right &= ~part.features["reduplicates"].astype(bool)  # good Chinese, planted or not
+            weight[right & (part.features["old_term_2"].astype(float) > 0.3)] *= HABIT_WEIGHT
         parts.append(part)
-        right += [document.is_right(*edit) for edit in part.edits]
-        weights += [1.0 if document.source in NATURAL else 0.6] * len(part.edits)
-    return Evidence.join(parts), np.array(right), np.array(weights)
+        labels.append(right)
+        weights.append(weight)
+    return Evidence.join(parts), np.concatenate(labels), np.concatenate(weights)
 
 
 def fit_screen(cases: Sequence[Case]) -> Classifier:
@@ -94,7 +108,7 @@ def fit_verdict(cases: Sequence[Case], without: Collection[str] = ()) -> Classif
     evidence, right, weights = training_set(cases)
     features = {name: values for name, values in evidence.features.items() if name not in without}
     return fit_classifier(
-        features, right, weights, hidden=(64, 32), members=6, epochs=14, dropout=0.15, decay=0.2
+        features, right, weights, hidden=(64, 32), members=8, epochs=14, dropout=0.15, decay=1.0
     )
 
 

@@ -24,6 +24,7 @@ from csc_core.training.noise import ErrorGenerator
 DOCUMENT_CHARACTERS = 5000
 PLANTED_SHARE = 0.12  # of the sentences of held-out text
 MOVED_SHARE = 0.06  # more that get a missing, extra or swapped character: real pairs have few
+MOVED, MOVED_SENTENCES = "moved", 50
 HABITS_PER_DOCUMENT = 2  # errors planted in every use of a word
 
 
@@ -75,6 +76,13 @@ def planted_documents(
             sentences, characters = [], characters - size
             if characters <= 0:
                 return
+
+
+def moved_document(path: Path, generator: ErrorGenerator) -> Labelled:
+    """A source's last sentences, each with a character dropped, added or swapped."""
+    ending = [s for line in split_held_out(read_lines(path))[1] for s in sentences_of(line)]
+    moved = {generator.move(sentence): sentence for sentence in ending[-MOVED_SENTENCES:]}
+    return Labelled(MOVED, {s: edits_between(s, right) for s, right in moved.items()})
 
 
 def _plant(

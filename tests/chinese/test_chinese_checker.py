@@ -108,7 +108,7 @@ def test_a_repeated_term_is_not_flagged_and_its_lone_homophone_is(model):
 
 
 def test_rules_and_sensitivity():
-    source = "我妈妈是一名老师，他每天都很忙。如果遇到问提，请联系我们。"
+    source = "这位母亲说，他怀孕的时候还在上班。如果遇到问提，请联系我们。"
     assert [rule for *_, rule in found(source, "base", sensitivity="high")] == ["sound"]
     chosen = found(source, "base", sensitivity="high", enable=("pronoun",), disable=("sound",))
     assert chosen == [("他", "她", "pronoun")]
