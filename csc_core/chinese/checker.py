@@ -48,7 +48,8 @@ class ChineseChecker:
         if not sentences:
             return findings
         model = self._load()
-        scored = model.score([sentence.simplified for sentence in sentences], progress)
+        simplified = [sentence.simplified for sentence in sentences]
+        scored = model.score(simplified, progress, Rule.PRONOUN in self._rules)
         threshold = model.thresholds[self._sensitivity]
         flagged = (
             s for s in sentences if any(c >= threshold for c, _ in scored.get(s.simplified, ()))

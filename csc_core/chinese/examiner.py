@@ -58,7 +58,7 @@ class Examiner:
         )
         self._network = NetworkEvidence(network, self._batch_tokens)
         # The LSTM, asked again, adds 0.1 to the development F1 and a third to the time.
-        self._verifies = network.config.encoder == "bert"
+        self.verifies = network.config.encoder == "bert"
         self._idioms = IdiomProposer()
         self._proposer, self.ngrams = NGramProposer(ngrams), ngrams
 
@@ -88,4 +88,4 @@ class Examiner:
 
     def verify(self, evidence: Evidence) -> Evidence:
         """The second pass, which costs two short sentences for each edit."""
-        return evidence.plus(self._network.verify(evidence.edits)) if self._verifies else evidence
+        return evidence.plus(self._network.verify(evidence.edits)) if self.verifies else evidence

@@ -13,6 +13,7 @@ from csc_core.chinese.edit import Edit, Scored
 from csc_core.chinese.error_model import error_model
 from csc_core.chinese.examiner import Examiner, screened
 from csc_core.chinese.ngrams import Floats
+from csc_core.chinese.pronouns import judge_pronouns, with_pronouns
 from csc_core.finding import Progress
 
 CACHED_SENTENCES = 20_000  # beyond those of the document in hand; about 10 MB
@@ -32,20 +33,27 @@ class Model:
         self._lock = threading.Lock()
 
     def score(
-        self, sentences: Sequence[str], progress: Progress | None = None
+        self, sentences: Sequence[str], progress: Progress | None = None, pronouns: bool = False
     ) -> dict[str, list[Scored]]:
-        """Score the sentences of one document, in Simplified symbols. Clean ones are left out."""
+        """Score the sentences of one document, in Simplified symbols. Clean ones are left out.
+
+        With `pronouns`, a model that verifies looks at every one of them.
+        """
+        pronouns = pronouns and self._examiner.verifies
         distinct = list(dict.fromkeys(sentences))
         document = DocumentEvidence(distinct, self._examiner.ngrams)
+        hints = with_pronouns(document.hints(), distinct) if pronouns else document.hints()
         with self._lock:
-            suspects = self._suspects(distinct, document.hints(), progress)
+            suspects = self._suspects(distinct, hints, progress)
         scored = defaultdict(list)
         if suspects:
             edits = [(sentence, suspect.edit) for sentence, suspect in suspects]
             columns = np.stack([suspect.evidence for _, suspect in suspects], 1)
             features = dict(zip(self._names, columns, strict=True)) | document.features(edits)
-            confidences = self._decision.verdict.probabilities(features).tolist()
-            for (sentence, edit), confidence in zip(edits, confidences, strict=True):
+            confidences = self._decision.verdict.probabilities(features)
+            if pronouns:
+                confidences = judge_pronouns(confidences, features)
+            for (sentence, edit), confidence in zip(edits, confidences.tolist(), strict=True):
                 scored[sentence].append(Scored(confidence, edit))
         return scored
 

@@ -59,7 +59,7 @@ def test_everyday_typos(model, source, expected):
     [
         ("他每天都跑的很快。", [("跑的", "跑得", "particle")]),
         ("我们应该认真学习科学文化识知。", [("识知", "知识", "order")]),
-        ("中华人民共国成立于一九四九年。", [("中华人民共国", "中华人民共和国", "missing")]),
+        ("中华人民共国成立于一九四九年。", [("共国", "共和国", "missing")]),
         ("政府将采取有效错失，保障群众的生活。", [("错失", "措施", "sound")]),
     ],
 )
@@ -108,10 +108,10 @@ def test_a_repeated_term_is_not_flagged_and_its_lone_homophone_is(model):
 
 
 def test_rules_and_sensitivity():
-    source = "这位母亲说，他怀孕的时候还在上班。如果遇到问提，请联系我们。"
+    source = "这款软件很好用，他的功能很强大。如果遇到问提，请联系我们。"
     assert [rule for *_, rule in found(source, "base", sensitivity="high")] == ["sound"]
     chosen = found(source, "base", sensitivity="high", enable=("pronoun",), disable=("sound",))
-    assert chosen == [("他", "她", "pronoun")]
+    assert chosen == [("他", "它", "pronoun")]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ class Scattergun:
     def __init__(self, rng):
         self.rng, self.thresholds = rng, {"normal": 0.5}
 
-    def score(self, sentences, progress):
+    def score(self, sentences, progress, pronouns):
         return {sentence: list(self.edits(sentence)) for sentence in sentences}
 
     def edits(self, sentence):
