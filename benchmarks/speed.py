@@ -10,6 +10,7 @@ import re
 import subprocess
 import sysconfig
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from csc_core.chinese.symbols import HAN_CHARACTER
@@ -34,11 +35,12 @@ def han_in(sentences: list[str]) -> int:
 def baseline(sentences: list[str], every: int, device: str) -> float:
     """Han a second, over one in `every` of the length-sorted batches."""
     import torch
-    from transformers import AutoTokenizer, BertForMaskedLM
+    from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
     folder = download_encoder()
-    tokenizer = AutoTokenizer.from_pretrained(folder)
-    model = BertForMaskedLM.from_pretrained(folder).to(device).eval()
+    tokenizer = BertTokenizer.from_pretrained(folder)
+    config = BertConfig(vocab_size=tokenizer.vocab_size)
+    model = BertForMaskedLM.from_pretrained(folder, config=config).to(device).eval()
     ordered = sorted(sentences, key=lambda sentence: len(tokenizer.tokenize(sentence)))
     batches = [ordered[i : i + BATCH] for i in range(0, len(ordered), BATCH)][every // 2 :: every]
     start = time.perf_counter()
@@ -70,9 +72,12 @@ if __name__ == "__main__":
     parser.add_argument("--every", type=int, default=1, help="sample the baseline's batches")
     args = parser.parse_args()
     sentences = sentences_in(args.folder)
-    runs = {model: check(args.folder, model, args.device) for model in args.models}
-    han, usual = han_in(sentences), baseline(sentences, args.every, args.device)
+    # In a process of its own, since a child's peak memory starts from its parent's.
+    with ProcessPoolExecutor(1) as pool:
+        usual = pool.submit(baseline, sentences, args.every, args.device).result()
+    han = han_in(sentences)
     print(f"{han:,} Han; baseline: {usual:,.0f} Han/s")
-    for model, (seconds, memory) in runs.items():
+    for model in args.models:
+        seconds, memory = check(args.folder, model, args.device)
         rate = han / seconds
         print(f"{model}: {seconds:.1f} s, {rate:,.0f} Han/s, {rate / usual:.1f}x, {memory:.0f} MB")
