@@ -95,9 +95,11 @@ def plot(curves: Path, file: Path) -> None:
                 place = mark["han"], 100 * mark[name]
                 axes.plot(*place, "o", color=line.get_color())
                 axes.annotate(sensitivity, place, (3, 5), textcoords="offset points", size=8)
-        ticks = [500, 1000, 2000, 5000, 10_000, 20_000]
+        ticks = [1000, 3000, 10_000, 30_000]
         axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
-        axes.set(title=name, xlabel="Han per flag on the textbook", ylim=(0, 75))
+        axes.set(
+            title=name, xlabel="Han per flag on the textbook", xlim=(1000, 40_000), ylim=(0, 75)
+        )
         axes.grid(alpha=0.3)
     panels[0].set_ylabel("Wrong sentences mended, %")
     panels[0].legend()
