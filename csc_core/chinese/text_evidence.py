@@ -79,7 +79,7 @@ def _wording(windows: Ids, length: Ids, ngrams: NGrams) -> dict[str, Floats]:
     found["long_word"] = lexicon().log_counts[over[1]].max(1)
     found["idiom"] = lexicon().log_counts[over[2]].max(1)
     found["alone"] = lexicon().log_counts[words[0][:, MARGIN]] * (length == 1)
-    found["name"] = (lexicon().name_kinds[np.concatenate(over, 1)] > 0).any(1)
+    found["name"] = lexicon().name_kinds[np.concatenate(over, 1)].clip(max=1).max(1)
     return found
 
 
