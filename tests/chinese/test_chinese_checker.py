@@ -111,7 +111,7 @@ def test_rules_and_sensitivity():
     source = "这款软件很好用，他的功能很强大。如果遇到问提，请联系我们。"
     assert [rule for *_, rule in found(source, "base", sensitivity="high")] == ["sound"]
     chosen = found(source, "base", sensitivity="high", enable=("pronoun",), disable=("sound",))
-    assert chosen == [("他", "它", "pronoun")]
+    assert chosen == [("他的", "它的", "pronoun")]
 
 
 @pytest.mark.parametrize(
