@@ -76,6 +76,10 @@ class Candidates:
         added: Ids = (self.new != PAD).sum(1)
         return added
 
+    @property
+    def replaces_one(self) -> NDArray[np.bool_]:
+        return (self.removed == 1) & (self.added == 1)
+
     def edits(self) -> list[Edit]:
         return [
             Edit(column - 1, column - 1 + removed, alphabet().decode(new).rstrip("\0"))

@@ -10,7 +10,7 @@ from csc_core.chinese.confusion import confusion_sets
 from csc_core.chinese.edit import Edit, edits_between
 from csc_core.chinese.network import padded_ids
 from csc_core.chinese.ngrams import Floats, NGrams
-from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, alphabet, grams
+from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, alphabet, grams, look_up
 from csc_core.chinese.text_evidence import covering
 
 TERM_USES = 4  # a term is used this often, and this many times as often as its misspelling
@@ -38,9 +38,8 @@ class DocumentEvidence:
         keys, counts = self._uses[size]
         if not len(keys):
             return np.zeros_like(runs)
-        rows = np.minimum(np.searchsorted(keys, runs), len(keys) - 1)
-        found: Ids = counts[rows] * (keys[rows] == runs) * (runs > 0)
-        return found
+        rows, found = look_up(keys, runs)
+        return counts[rows] * found * (runs > 0)
 
     def hints(self) -> dict[str, tuple[Edit, ...]]:
         """By sentence, the edits that turn a lone homophone of a repeated term into that term."""

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.symbols import ID_BITS, TABLES, Ids
+from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, look_up
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,8 @@ class ErrorModel:
     counts: NDArray[np.float32]
 
     def count(self, written: Ids, meant: Ids) -> NDArray[np.float32]:
-        keys = written << ID_BITS | meant
-        rows = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        counts: NDArray[np.float32] = self.counts[rows] * (self.keys[rows] == keys)
-        return counts
+        rows, found = look_up(self.keys, written << ID_BITS | meant)
+        return self.counts[rows] * found
 
     @property
     def written(self) -> Ids:

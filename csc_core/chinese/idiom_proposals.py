@@ -5,7 +5,7 @@ import numpy as np
 from csc_core.chinese.candidates import Candidates
 from csc_core.chinese.confusion import Sound, confusion_sets
 from csc_core.chinese.lexicon import LONGEST_WORD, lexicon
-from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, grams
+from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, grams, look_up
 
 _BLANKS = ~((1 << ID_BITS) - 1 << ID_BITS * np.arange(LONGEST_WORD)[::-1])  # each clears one id
 
@@ -22,9 +22,9 @@ class IdiomProposer:
         runs = grams(np.pad(ids, ((0, 0), (0, LONGEST_WORD))), LONGEST_WORD)
         rows, starts = np.nonzero(lexicon().find(runs) == 0)
         frames = runs[rows, starts, None] & _BLANKS
-        found = np.searchsorted(self._frames, frames).clip(max=len(self._frames) - 1)
-        at, place = np.nonzero(self._frames[found] == frames)
-        rows, columns, new = rows[at], starts[at] + place, self._fillers[found[at, place]]
+        entries, found = look_up(self._frames, frames)
+        at, place = np.nonzero(found)
+        rows, columns, new = rows[at], starts[at] + place, self._fillers[entries[at, place]]
         old, sets = ids[rows, columns], confusion_sets()
         alike = (sets.sound(old, new) >= Sound.NEAR) | (sets.shape(old, new) > 0)
         return Candidates.of(rows, columns, 1, new)[alike & (old >= FIRST_HAN)]

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, grams
+from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, grams, look_up
 
 Floats = NDArray[np.float32]
 
@@ -28,8 +28,8 @@ class Lexicon:
 
     def find(self, keys: Ids) -> Ids:
         """The row of each key; row 0 is no word, with a log count of 0."""
-        rows = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return rows * (self.keys[rows] == keys)
+        rows, found = look_up(self.keys, keys)
+        return rows * found
 
     def words_in(self, windows: Ids) -> list[Ids]:
         """For each length from 1, the row of the word that starts at each column."""

@@ -122,9 +122,11 @@ class NetworkEvidence:
                 self._fill_gaps(sentences, actions),
             ]
         ).distinct()
-        candidates = candidates[_changes_only_han(candidates, ids)]
-        candidates = candidates[~swaps_variants(candidates, ids)]
-        return candidates, _features(candidates, ids, actions, generated, inserted)
+        before, after = candidates.windows(ids)
+        kept = _changes_only_han(candidates, before, after)
+        kept &= ~swaps_variants(candidates, before, after)
+        candidates = candidates[kept]
+        return candidates, _features(candidates, before[kept], actions, generated, inserted)
 
     def _fill_gaps(self, sentences: Sequence[str], actions: Actions) -> Candidates:
         rows, columns = np.nonzero(actions.insert_before > LIKELY_GAP)
@@ -228,21 +230,18 @@ def _insertions(actions: Actions, inserted: _Distributions) -> Candidates:
     return Candidates.of(rows[at], columns[at], 0, inserted.best[at, rank])
 
 
-def _changes_only_han(candidates: Candidates, ids: Ids) -> Ids:
+def _changes_only_han(candidates: Candidates, before: Ids, after: Ids) -> NDArray[np.bool_]:
     """Which candidates to keep. Of the deletions that give one result, that is the last."""
-    before, after = candidates.windows(ids)
     inside = np.arange(MOST_REMOVED) < candidates.removed[:, None]
     old_is_han = ((before[:, MARGIN : MARGIN + MOST_REMOVED] >= FIRST_HAN) | ~inside).all(1)
     new_is_han = ((candidates.new >= FIRST_HAN) | (candidates.new == PAD)).all(1)
     beside_han = before[:, MARGIN - 1 : MARGIN + 1].max(1) >= FIRST_HAN
-    return np.flatnonzero(
-        old_is_han & new_is_han & beside_han & (before[:, MARGIN] != after[:, MARGIN])
-    )
+    return old_is_han & new_is_han & beside_han & (before[:, MARGIN] != after[:, MARGIN])
 
 
 def _features(
     candidates: Candidates,
-    ids: Ids,
+    before: Ids,
     actions: Actions,
     generated: _Distributions,
     inserted: _Distributions,
@@ -255,7 +254,7 @@ def _features(
     )
     steps = np.arange(WIDTH) - MARGIN
     inside = (steps >= 0) & (steps < removed[:, None])
-    swaps = candidates.swaps(candidates.windows(ids)[0])
+    swaps = candidates.swaps(before)
     replaces, inserts = (removed == added) & ~swaps, removed == 0
 
     action = (_around(actions.generate, candidates) * inside).sum(1)

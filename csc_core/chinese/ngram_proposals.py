@@ -127,9 +127,8 @@ class NGramProposer:
         )
         # A shorter sentence is likelier whatever it says.
         gain = after - before + 6.0 * (candidates.added - candidates.removed).clip(max=0)
-        single = (candidates.removed == 1) & (candidates.added == 1)
         old = ids[candidates.rows, candidates.columns]
-        gain += single * self._ease(old, candidates.new[:, 0], errors)
+        gain += candidates.replaces_one * self._ease(old, candidates.new[:, 0], errors)
         return candidates[(gain > GAIN) & (candidates.lead(gain) > -4)]
 
 

@@ -88,12 +88,11 @@ def _kind(candidates: Candidates, before: Ids) -> Features:
     steps = np.arange(MARGIN)
     earlier = np.take_along_axis(before, MARGIN - removed[:, None] + steps, 1)
     repeated = ((earlier == before[:, MARGIN : 2 * MARGIN]) | (steps >= removed[:, None])).all(1)
-    single = (removed == 1) & (added == 1)
     old, new = before[:, MARGIN] * (removed == 1), candidates.new[:, 0] * (added == 1)
     particles, pronouns = alphabet().encode(PARTICLES), alphabet().encode(PRONOUNS)
     particle = np.isin(old, particles) & np.isin(new, particles)
     return {
-        "replaces_one": single,
+        "replaces_one": candidates.replaces_one,
         "replaces_two": (added == 2) & ~swaps,
         "swaps": swaps,
         "inserts": removed == 0,

@@ -18,7 +18,7 @@ def _pairs() -> Ids:
     return (pairs << 2 * ID_BITS | pairs[:, ::-1]).ravel()
 
 
-def swaps_variants(candidates: Candidates, ids: Ids) -> NDArray[np.bool_]:
-    old, new = (grams(side[:, MARGIN - 1 : MARGIN + 2], 2) for side in candidates.windows(ids))
-    single = (candidates.removed == 1) & (candidates.added == 1)
-    return single & np.isin(old << 2 * ID_BITS | new, _pairs()).any(1)
+def swaps_variants(candidates: Candidates, before: Ids, after: Ids) -> NDArray[np.bool_]:
+    """Which put one variant for the other, given their windows."""
+    old, new = (grams(side[:, MARGIN - 1 : MARGIN + 2], 2) for side in (before, after))
+    return candidates.replaces_one & np.isin(old << 2 * ID_BITS | new, _pairs()).any(1)
