@@ -21,3 +21,8 @@ def pick_precision(device: torch.device) -> torch.dtype:
     else:
         native = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.bfloat16 if native else torch.float32
+
+
+def mixed_precision(device: torch.device, precision: torch.dtype) -> torch.autocast:
+    mixed = precision != torch.float32
+    return torch.autocast(device.type, precision if mixed else None, enabled=mixed)

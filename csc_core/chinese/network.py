@@ -41,8 +41,8 @@ def build_network(
     return network.to(device)
 
 
-def save_network(network: PointerNetwork, folder: Path) -> None:
-    network.config.save(folder)
+def save_network(network: torch.nn.Module, config: ModelConfig, folder: Path) -> None:
+    config.save(folder)
     halves = {
         name: tensor.to("cpu", torch.float16) for name, tensor in network.state_dict().items()
     }

@@ -26,6 +26,17 @@ def window_score(log_probabilities: Floats, windows: Ids, length: Ids) -> Floats
     return score
 
 
+def ngram_gains(candidates: Candidates, ids: Ids, ngrams: NGrams) -> Floats:
+    """The nats that each edit adds to its sentence's probability."""
+    before, after = (
+        window_score(ngrams.log_probabilities(ngrams.counts_in(windows)), windows, length)
+        for windows, length in zip(
+            candidates.windows(ids), (candidates.removed, candidates.added), strict=True
+        )
+    )
+    return after - before
+
+
 def _commonest(groups: Ids, values: Ids, group_count: int) -> NDArray[np.int32]:
     """The first few of `values` in each group: (group_count, _WORDS_TRIED)."""
     order = np.argsort(groups, kind="stable")
@@ -117,16 +128,9 @@ class NGramProposer:
         return Candidates.join([self._gainful(Candidates.join(parts), ids, errors), _repeats(ids)])
 
     def _gainful(self, candidates: Candidates, ids: Ids, errors: ErrorModel) -> Candidates:
-        before, after = (
-            window_score(
-                self._ngrams.log_probabilities(self._ngrams.counts_in(windows)), windows, length
-            )
-            for windows, length in zip(
-                candidates.windows(ids), (candidates.removed, candidates.added), strict=True
-            )
-        )
+        gain = ngram_gains(candidates, ids, self._ngrams)
         # A shorter sentence is likelier whatever it says.
-        gain = after - before + 6.0 * (candidates.added - candidates.removed).clip(max=0)
+        gain += 6.0 * (candidates.added - candidates.removed).clip(max=0)
         old = ids[candidates.rows, candidates.columns]
         gain += candidates.replaces_one * self._ease(old, candidates.new[:, 0], errors)
         return candidates[(gain > GAIN) & (candidates.lead(gain) > -4)]

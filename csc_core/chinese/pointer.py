@@ -4,6 +4,7 @@ At each position the pointer picks an input position to copy, or one of two sent
 character, or delete this one. Pointing at a neighbour mends a swap. A gate of its own inserts.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from csc_core.chinese.config import ModelConfig
-from csc_core.chinese.confusion import GRADES, Shape, confusion_sets
-from csc_core.chinese.symbols import FIRST_HAN, MASK, PAD
+from csc_core.chinese.confusion import GRADES, Grades, Shape, confusion_sets
+from csc_core.chinese.device import mixed_precision
+from csc_core.chinese.symbols import FIRST_HAN, MASK, PAD, Ids
 
 GENERATE, DELETE, FIRST_POSITION = 0, 1, 2  # the pointer's columns
 IMPOSSIBLE = -1e4  # minus infinity, but an empty confusion set gives no NaN
@@ -77,6 +79,7 @@ class PointerNetwork(nn.Module):
         super().__init__()
         self.config, self.encoder = config, encoder
         self.precision = torch.float32  # of the encoder; the head is cheap, and stays exact
+        self.confusions: Callable[[Ids], Grades] = confusion_sets().rows
         width, gate = encoder.output_embedding.shape[1], config.gate
         self.gate = nn.Linear(encoder.state_width + width, gate)
         self.query = nn.Linear(gate, _KEY)
@@ -93,18 +96,14 @@ class PointerNetwork(nn.Module):
             sound, shape = np.divmod(np.arange(GRADES), len(Shape))
             self.prices.bias.copy_(torch.tensor(np.array([0, 2.0, 4, 6.5])[sound] + 2.0 * shape))
 
-    def _mixed_precision(self, ids: Tensor) -> torch.autocast:
-        mixed = self.precision != torch.float32
-        return torch.autocast(ids.device.type, self.precision if mixed else None, enabled=mixed)
-
     def encode(self, ids: Tensor) -> Tensor:
-        with self._mixed_precision(ids):
+        with mixed_precision(ids.device, self.precision):
             states: Tensor = self.encoder(ids)
         return states
 
     def point(self, ids: Tensor, states: Tensor, output: Tensor) -> Reading:
         """Run the decoder and the head, given the `output` so far."""
-        with self._mixed_precision(ids):
+        with mixed_precision(ids.device, self.precision):
             contexts = self.encoder.decode(ids, states, output).float()
         # The terms of the written character's own logit: how well it fits here.
         fit = contexts * functional.embedding(ids, self.encoder.output_embedding)
@@ -127,7 +126,7 @@ class PointerNetwork(nn.Module):
         """What was meant instead of each written character: (places, symbols)."""
         logits, written = self._vocabulary(reading.contexts[places]), reading.ids[places]
         if self.config.guidance != "none":
-            grades = torch.from_numpy(confusion_sets().rows(written.cpu().numpy())).to(written)
+            grades = torch.from_numpy(self.confusions(written.cpu().numpy())).to(written)
             logits += self.prices(reading.gates[places]).gather(1, grades)
             if self.config.guidance == "mask":
                 logits.masked_fill_(grades == 0, IMPOSSIBLE)

@@ -3,10 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from csc_core.chinese.edit import Edit, apply_edits
+from csc_core.chinese.edit import Edit, apply_edits, edits_between
 from csc_core.chinese.symbols import HAN_CHARACTER
 from csc_core.engine import Engine
-from csc_core.evaluation.scores import SentenceScores, sentence_scores
+from csc_core.evaluation.scores import (
+    Changes,
+    CharacterScores,
+    SentenceScores,
+    character_scores,
+    sentence_scores,
+)
 from csc_core.finding import Finding
 from csc_core.prose import extract
 from csc_core.training.corpus import Pair, in_documents
@@ -28,6 +34,28 @@ class Checked:
         edits = (Edit(f.start - self.start, f.end - self.start, f.suggestions[0]) for f in taken)
         return apply_edits(self.pair.written, edits)
 
+    def changes(self, threshold: float) -> Changes:
+        """The same by character, with those that are flagged without a suggestion."""
+        made: dict[float, str | None] = {}
+        for finding in self.findings:
+            start, end = finding.start - self.start, finding.end - self.start
+            if finding.confidence < threshold:
+                continue
+            if finding.suggestions:
+                made |= _changes(self.pair.written[start:end], finding.suggestions[0], start)
+            else:
+                made |= dict.fromkeys(range(start, end))
+        return made
+
+
+def _changes(old: str, new: str, offset: int = 0) -> Changes:
+    changes: dict[float, str] = {}
+    for start, end, put in edits_between(old, new):
+        changes |= {offset + at: put[at - start : at - start + 1] for at in range(start, end)}
+        if len(put) > end - start:
+            changes[offset + end - 0.5] = put[end - start :]
+    return changes
+
 
 def check_pairs(engine: Engine, pairs: Sequence[Pair]) -> Iterable[Checked]:
     """Check the written sides as the paragraphs of plain-text documents."""
@@ -42,6 +70,12 @@ def check_pairs(engine: Engine, pairs: Sequence[Pair]) -> Iterable[Checked]:
 
 def score(checked: Iterable[Checked], threshold: float = 0.0) -> SentenceScores:
     return sentence_scores((c.pair.written, c.pair.correct, c.output(threshold)) for c in checked)
+
+
+def score_characters(checked: Iterable[Checked], threshold: float = 0.0) -> CharacterScores:
+    return character_scores(
+        (_changes(c.pair.written, c.pair.correct), c.changes(threshold)) for c in checked
+    )
 
 
 def han_in_prose(source: str, language: str) -> int:

@@ -4,6 +4,7 @@ import random
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -19,6 +20,7 @@ from csc_core.models import COUNTS_FILE, model_folder, reading_model
 from csc_core.training.corpus import (
     Corpus,
     files_in,
+    holds_pairs,
     read_pairs,
     read_paragraphs,
     sentences_of,
@@ -28,7 +30,7 @@ from csc_core.training.counts import write_counts
 from csc_core.training.examples import Example, example_of, synthetic_examples
 from csc_core.training.noise import ErrorGenerator
 from csc_core.training.pretrained import start_from_bert
-from csc_core.training.trainer import CHECKPOINT_FILE, Schedule, Trainer
+from csc_core.training.trainer import CHECKPOINT_FILE, Schedule, Trainer, pointer_loss
 
 # By encoder; the shipped models were trained with these.
 SCHEDULES = {"lstm": Schedule(13_000_000, 2048, 3e-3), "bert": Schedule(2_300_000, 768, 7e-4)}
@@ -37,7 +39,6 @@ PASSES = 4  # over a team's text; more would learn it by heart
 PAIR_SHARE = 0.3
 OWN_TEXT_WEIGHT = 3  # a sighting in a team's text counts as this many in the shipped corpus
 OWN_COUNTS_BYTES = 20_000_000
-LEAST_TEXT = 200  # symbols
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,9 @@ class Run:
     pairs: list[Example]
     ngrams: NGrams
 
-    def _examples(self, rng: random.Random) -> Iterator[Example]:
+    def examples(self, rng: random.Random) -> Iterator[Example]:
         for example in synthetic_examples(self.corpus, ErrorGenerator(self.ngrams, rng), rng):
             yield rng.choice(self.pairs) if self.pairs and rng.random() < PAIR_SHARE else example
-
-    def steps(self) -> Iterator[dict[str, float]]:
-        return self.trainer.run(self._examples, self.schedule)
 
 
 def prepare(
@@ -74,7 +72,7 @@ def prepare(
         raise CscError(f"{out} is not empty and holds no run to resume; choose a new folder")
     sources, pairs = {}, []
     for path in files_in(paths):
-        if path.suffix.lower() == ".tsv":
+        if holds_pairs(path):
             own = read_pairs(path)
             pairs += [example_of(pair) for pair in own]
             sources[path] = [pair.correct for pair in own]
@@ -82,10 +80,6 @@ def prepare(
             paragraphs = read_paragraphs(path)
             sources[path] = split_held_out(paragraphs)[0] if from_scratch else paragraphs
     corpus = Corpus(sources)
-    if corpus.size < LEAST_TEXT:
-        raise CscError(
-            f"too little Chinese text to train on: at least {LEAST_TEXT} characters are needed"
-        )
 
     torch.manual_seed(0)
     bert = download_encoder() if config.encoder == "bert" else None
@@ -100,7 +94,8 @@ def prepare(
     if from_scratch and not bert:
         start_from_bert(network.encoder, download_encoder())
     out.mkdir(parents=True, exist_ok=True)
-    trainer, usual, tables = Trainer(network, out), SCHEDULES[config.encoder], [shipped_counts()]
+    trainer = Trainer(network, config, partial(pointer_loss, network), out)
+    usual, tables = SCHEDULES[config.encoder], [shipped_counts()]
     if from_scratch:
         schedule = Schedule(tokens or usual.tokens, usual.batch_tokens, usual.learning_rate)
     else:

@@ -13,10 +13,13 @@ from csc_core.chinese.symbols import HAN_CHARACTER, fold, sentence_spans
 from csc_core.errors import CscError
 from csc_core.prose import extract, language_of
 from csc_core.text_file import decode, read_bytes, read_text
+from csc_core.training.sgml import sgml_pairs
 
+PAIR_SUFFIXES = (".tsv", ".sgml")
 PAIRS_PER_DOCUMENT = 200
 HELD_OUT_CHARACTERS = 30_000
 HELD_OUT_SHARE = 0.15
+LEAST_TEXT = 200  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +38,12 @@ def in_documents(pairs: Sequence[Pair]) -> Iterator[Sequence[Pair]]:
         yield pairs[first : first + PAIRS_PER_DOCUMENT]
 
 
+def holds_pairs(path: Path) -> bool:
+    return path.suffix.lower() in PAIR_SUFFIXES
+
+
 def _is_data(path: Path) -> bool:
-    return path.suffix.lower() in (".tsv", ".gz") or language_of(path.name) is not None
+    return holds_pairs(path) or path.suffix == ".gz" or language_of(path.name) is not None
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:
@@ -66,7 +73,9 @@ def read_paragraphs(path: Path) -> list[str]:
 
 
 def read_pairs(path: Path) -> list[Pair]:
-    """Read `written<TAB>correct` rows."""
+    """Read `written<TAB>correct` rows, or SIGHAN's SGML."""
+    if path.suffix.lower() == ".sgml":
+        return [Pair(*pair) for pair in sgml_pairs("\n".join(read_lines(path)), str(path))]
     pairs = []
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
@@ -116,6 +125,10 @@ class Corpus:
             self.size += size
             share = size**0.5 * _GENRE_WEIGHTS.get(path.name.split("_")[0], 1.0)
             self._weights.append(share * len(paragraphs) / max(size, 1))
+        if self.size < LEAST_TEXT:
+            raise CscError(
+                f"too little Chinese text to train on: at least {LEAST_TEXT} characters are needed"
+            )
 
     def sentences(self, rng: random.Random) -> Iterator[str]:
         while True:

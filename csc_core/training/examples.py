@@ -59,12 +59,12 @@ def example_of(pair: Pair) -> Example:
     return Example(written[start : start + MAX_SENTENCE], inside)
 
 
-def label(examples: Sequence[Example], generator: torch.Generator) -> Batch:
+def label(examples: Sequence[Example], generator: torch.Generator, hides: bool = True) -> Batch:
     ids = padded_ids([example.written for example in examples])
     output, inserted = ids.clone(), torch.full_like(ids, PAD)
     pointer = (torch.arange(ids.shape[1]) + FIRST_POSITION).repeat(len(ids), 1)
     hide = torch.rand(ids.shape, generator=generator) < MASK_SHARE
-    hide &= torch.rand(len(ids), 1, generator=generator) < MASKED_SENTENCES
+    hide &= torch.rand(len(ids), 1, generator=generator) < MASKED_SENTENCES * hides
     for row, (written, mends) in enumerate(examples):
         for start, end, new in mends:
             old, meant = written[start:end], alphabet().encode(new).tolist()
@@ -85,11 +85,11 @@ def label(examples: Sequence[Example], generator: torch.Generator) -> Batch:
 
 
 def shuffled_batches(
-    examples: Iterator[Example], tokens: int, rng: random.Random
+    examples: Iterator[Example], tokens: int, rng: random.Random, hides: bool
 ) -> Iterator[Batch]:
     generator = torch.Generator().manual_seed(rng.getrandbits(32))
     while pool := list(islice(examples, tokens)):
         groups = list(batches([example.written for example in pool], tokens))
         rng.shuffle(groups)
         for group in groups:
-            yield label([pool[i] for i in group], generator)
+            yield label([pool[i] for i in group], generator, hides)

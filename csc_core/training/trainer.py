@@ -1,17 +1,18 @@
-"""The training loop of both networks. It saves every few minutes, and resumes from its folder."""
+"""The training loop of every network. It saves every few minutes, and resumes from its folder."""
 
 import random
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
+from tqdm import tqdm
 
+from csc_core.chinese.config import ModelConfig
 from csc_core.chinese.network import save_network
 from csc_core.chinese.pointer import GENERATE, IMPOSSIBLE, PointerNetwork
 from csc_core.chinese.symbols import MASK, PAD
@@ -21,7 +22,9 @@ from csc_core.training.examples import IGNORED, Batch, Example, shuffled_batches
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 SAVE_SECONDS = 120
-_WEIGHTS = {"pointer": 1.0, "generate": 0.6, "insert": 1.0, "inserted": 0.3, "hidden": 0.25}
+
+Loss = Callable[[Batch], Tensor]  # summed over the batch
+Examples = Callable[[random.Random], Iterator[Example]]  # without end
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,7 @@ class Schedule:
     tokens: int  # in all; raise it and run again to train longer
     batch_tokens: int
     learning_rate: float
+    hides: bool = True  # whether some right characters are hidden, to be guessed
 
     def rate_at(self, seen: int) -> float:
         """Warm up, hold, and fall to nothing over the last half."""
@@ -36,8 +40,7 @@ class Schedule:
         return self.learning_rate * min(warm_up, 1, 2 * (1 - seen / self.tokens))
 
 
-def losses(network: PointerNetwork, batch: Batch) -> dict[str, Tensor]:
-    """Each loss, summed over the batch."""
+def pointer_loss(network: PointerNetwork, batch: Batch) -> Tensor:
     ids, output, pointer, inserted = batch
     fed = torch.where(ids == MASK, ids, output)
     reading = network.point(ids, network.encode(ids), fed)
@@ -47,22 +50,20 @@ def losses(network: PointerNetwork, batch: Batch) -> dict[str, Tensor]:
         barred = logits.gather(1, right[:, None])[:, 0] <= IMPOSSIBLE  # outside the confusion set
         return functional.cross_entropy(logits, right.masked_fill(barred, IGNORED), reduction="sum")
 
-    return {
-        "pointer": functional.cross_entropy(
-            reading.pointer.flatten(0, 1), pointer.flatten(), reduction="sum"
-        ),
-        "generate": vocabulary_loss(network.generated_logits, pointer == GENERATE, output),
-        "insert": functional.binary_cross_entropy_with_logits(
+    return (
+        functional.cross_entropy(reading.pointer.flatten(0, 1), pointer.flatten(), reduction="sum")
+        + functional.binary_cross_entropy_with_logits(
             reading.insert, (inserted != PAD).float(), (ids != PAD).float(), reduction="sum"
-        ),
-        "inserted": vocabulary_loss(network.inserted_logits, inserted != PAD, inserted),
-        "hidden": vocabulary_loss(network.hidden_logits, ids == MASK, output),
-    }
+        )
+        + 0.6 * vocabulary_loss(network.generated_logits, pointer == GENERATE, output)
+        + 0.3 * vocabulary_loss(network.inserted_logits, inserted != PAD, inserted)
+        + 0.25 * vocabulary_loss(network.hidden_logits, ids == MASK, output)
+    )
 
 
 class Trainer:
-    def __init__(self, network: PointerNetwork, folder: Path) -> None:
-        self._network, self._folder = network, folder
+    def __init__(self, network: nn.Module, config: ModelConfig, loss: Loss, folder: Path) -> None:
+        self._network, self._config, self._loss, self._folder = network, config, loss, folder
         self._parameters = dict(network.named_parameters())
         self._optimizer = torch.optim.AdamW(
             self._parameters.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
@@ -101,32 +102,34 @@ class Trainer:
         partial = self._folder / f"{CHECKPOINT_FILE}.partial"
         save_file(tensors, partial)
         partial.replace(self._folder / CHECKPOINT_FILE)
-        save_network(self._network, self._folder)
+        save_network(self._network, self._config, self._folder)
 
-    def run(
-        self, examples: Callable[[random.Random], Iterator[Example]], schedule: Schedule
-    ) -> Iterator[dict[str, float]]:
-        """Train to the schedule's end, giving the recent losses per token after each step."""
+    def train(self, examples: Examples, schedule: Schedule) -> None:
+        """Train to the schedule's end, with a progress bar."""
+        total, seen = schedule.tokens, min(self.seen, schedule.tokens)
+        with tqdm(total=total, initial=seen, unit="token", unit_scale=True, mininterval=1) as bar:
+            for loss in self.steps(examples, schedule):
+                bar.set_postfix(loss=f"{loss:.4f}", refresh=False)
+                bar.update(min(self.seen, total) - bar.n)
+
+    def steps(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
+        """The same, giving the recent loss per token after each step."""
         rng = random.Random(self.seen)  # a resumed run draws new sentences
         device = next(self._network.parameters()).device
-        recent: dict[str, float] = defaultdict(float)
-        saved_at = time.monotonic()
-        for step, batch in enumerate(
-            shuffled_batches(examples(rng), schedule.batch_tokens, rng), 1
-        ):
+        recent, saved_at = 0.0, time.monotonic()
+        batches = shuffled_batches(examples(rng), schedule.batch_tokens, rng, schedule.hides)
+        for step, batch in enumerate(batches, 1):
             if self.seen >= schedule.tokens:
                 break
             self._optimizer.param_groups[0]["lr"] = schedule.rate_at(self.seen)
-            parts = losses(self._network, Batch(*(tensor.to(device) for tensor in batch)))
-            total = torch.stack([_WEIGHTS[name] * part for name, part in parts.items()]).sum()
+            loss = self._loss(Batch(*(tensor.to(device) for tensor in batch)))
             self._optimizer.zero_grad()
-            torch.autograd.backward(total / schedule.batch_tokens)
+            torch.autograd.backward(loss / schedule.batch_tokens)
             torch.nn.utils.clip_grad_norm_(self._parameters.values(), 1.0)
             self._optimizer.step()
             tokens = int((batch.ids != PAD).sum())
             self.seen += tokens
-            for name, part in parts.items():
-                recent[name] += (part.item() / tokens - recent[name]) / min(step, 200)
+            recent += (loss.item() / tokens - recent) / min(step, 200)
             if time.monotonic() - saved_at > SAVE_SECONDS:
                 self._save()
                 saved_at = time.monotonic()

@@ -1,12 +1,16 @@
 """Adapt a Chinese model to a team's proofread text or pairs, or train one from scratch."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from tqdm import tqdm
-
-from csc_core.errors import CscError
+from csc_core.settings import DEVICES
 from csc_lsp.cli.terminal import notify
+
+
+def token_count(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise ArgumentTypeError("must be a whole number, 1 or more")
+    return int(value)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,15 +36,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="take only the sizes of --model, not its weights",
     )
-    add("--tokens", type=int, metavar="N", help="how many symbols to train on in all")
-    add("--device", default="auto", choices=["auto", "cpu", "cuda", "mps"])
+    add("--tokens", type=token_count, metavar="N", help="how many symbols to train on in all")
+    add("--device", default="auto", choices=DEVICES)
 
 
 def run(args: Namespace) -> int:
     from csc_core.training.chinese import prepare
 
-    if args.tokens is not None and args.tokens < 1:
-        raise CscError("--tokens must be 1 or more")
     training = prepare(
         args.paths,
         args.out,
@@ -49,13 +51,7 @@ def run(args: Namespace) -> int:
         tokens=args.tokens,
         device=args.device,
     )
-    trainer, total = training.trainer, training.schedule.tokens
-    with tqdm(
-        total=total, initial=min(trainer.seen, total), unit="token", unit_scale=True, mininterval=1
-    ) as bar:
-        for losses in training.steps():
-            bar.set_postfix(loss=f"{losses['pointer']:.4f}", refresh=False)
-            bar.update(min(trainer.seen, total) - bar.n)
+    training.trainer.train(training.examples, training.schedule)
     if args.from_scratch:
         notify(f"next: python -m csc_core.training.decision {args.out} DATA")
     else:

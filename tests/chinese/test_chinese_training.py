@@ -40,7 +40,7 @@ def test_an_adapted_model_learns_a_teams_term_and_training_resumes(tmp_path):
     assert done.returncode == 0, done.stderr
     first = seen(out)
     training = prepare(data, out, "small", from_scratch=False, tokens=first + 1, device="cpu")
-    assert len(list(training.steps())) == 1
+    assert len(list(training.trainer.steps(training.examples, training.schedule))) == 1
     assert seen(out) > first >= 4000
 
     source = "如果遇到问提，请联系我们。我们己经完成了测试。"
@@ -61,7 +61,7 @@ def test_training_from_scratch_lowers_the_loss(tmp_path):
         tokens=30_000,
         device="cpu",
     )
-    losses = [step["pointer"] + step["generate"] for step in training.steps()]
+    losses = list(training.trainer.steps(training.examples, training.schedule))
     assert losses[-1] < 0.9 * losses[0]
 
 
@@ -93,6 +93,7 @@ def test_eval_scores_pairs_and_documents(tmp_path):
     (tmp_path / "a.md").write_text("我们己经完成了测试。`代码`", encoding="utf-8")
     lines = run("eval", "chinese", tmp_path, "--model", "small").stdout.splitlines()
     assert lines[1].split()[:5] == ["66.7", "0.0", "100.0", "50.0", "3"]
+    assert lines[1].split()[5:11] == ["66.7", "100.0", "50.0"] * 2
     assert lines[2].startswith("Han per flag: 9 ")
 
 
