@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import lru_cache
 
 from lsprotocol import types as lsp
 
@@ -23,15 +24,16 @@ from csc_lsp.memory import giving_memory_back
 
 _MODEL_FREE = {Rule.CONFUSABLE, Rule.SPELLING, Rule.TERM}
 
+_engine = lru_cache(maxsize=8)(Engine)  # open documents may have different settings
+
 
 class Checking:
     def __init__(
         self, configuration: Configuration, reporter: Reporter, recheck: Callable[[], None]
     ) -> None:
         self._configuration, self._reporter = configuration, reporter
-        self._worker = ThreadPoolExecutor(1, "check")  # pygls' own pool also reads stdin
+        self._worker = ThreadPoolExecutor(1, "check")
         self._models = ModelChoice(self._worker, reporter, recheck)
-        self._engine: tuple[Settings, Engine] | None = None
 
     async def check(
         self, document: Document, source: str, progress: Progress
@@ -39,17 +41,17 @@ class Checking:
         """The findings in `source`, or None after telling the user why there are none."""
         await self._configuration.known()
         try:
-            document.checked_under = settings, problems = self._configuration.settings(
-                document.path
-            )
+            settings, problems = self._configuration.settings(document.path)
+            document.checked_under = settings, problems
             for problem in problems:
                 self._reporter.tell_once(problem, lsp.MessageType.Warning)
             if document.path and is_excluded(document.path, settings):
                 return []
-            if len(source) > MAX_BYTES // 4 and len(source.encode()) > MAX_BYTES:
+            whole = document.text.string
+            if len(whole) > MAX_BYTES // 4 and len(whole.encode()) > MAX_BYTES:
                 raise CscError(f"{document.name}: too large: the limit is {MAX_BYTES // 10**6} MB")
-            usable = await self._usable(settings, document)
-            work = self._worker.submit(self._run, usable, source, document.language, progress)
+            usable = await self._usable(settings, document, source)
+            work = self._worker.submit(_run, usable, source, document.language, progress)
             findings = await asyncio.wrap_future(work)
             return findings if findings or usable.rules == settings.rules else None
         except Abandoned:
@@ -64,10 +66,10 @@ class Checking:
             self._reporter.crashed(error, document.name)
         return None
 
-    async def _usable(self, settings: Settings, document: Document) -> Settings:
+    async def _usable(self, settings: Settings, document: Document, source: str) -> Settings:
         """Name a model that is loaded; if none can be, turn off the rules that need one."""
-        if settings.rules <= _MODEL_FREE or not HAN_CHARACTER.search(document.text.string):
-            return settings
+        if settings.rules <= _MODEL_FREE or not HAN_CHARACTER.search(source):
+            return replace(settings, model="small")  # for Han written as entities: no download
         # A repository's settings cannot start a download that the user has ruled out.
         allowed = self._configuration.editor_settings(document.path).get("model") != "small"
         try:
@@ -76,10 +78,7 @@ class Checking:
             self._reporter.tell_once(str(error))
             return replace(settings, disable=(*settings.disable, *(settings.rules - _MODEL_FREE)))
 
-    def _run(
-        self, settings: Settings, source: str, language: str, progress: Progress
-    ) -> list[Finding]:
-        if self._engine is None or self._engine[0] != settings:
-            self._engine = settings, Engine(settings)
-        with giving_memory_back():
-            return self._engine[1].check(source, language, progress)
+
+def _run(settings: Settings, source: str, language: str, progress: Progress) -> list[Finding]:
+    with giving_memory_back():
+        return _engine(settings).check(source, language, progress)

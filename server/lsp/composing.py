@@ -13,6 +13,11 @@ _PINYIN = re.compile("[a-zü' ]*")
 _PINYIN_AT_END = re.compile("[a-zü][' ]?\\Z")
 _CLAUSE = re.compile("[^，。、；：？！,.;:?!\r\n]*")
 _ANY_WORD = re.compile(r"[^\S\r\n]*[\w，。、；：？！,.;:?!]")
+_FULL_STOP = re.compile(r"[。？！.?!\r\n]")
+
+
+def finished_a_sentence(document: Document) -> bool:
+    return bool(document.last_edit and _FULL_STOP.search(document.last_edit.inserted))
 
 
 def composed_clause(document: Document) -> tuple[int, int] | None:

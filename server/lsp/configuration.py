@@ -10,20 +10,13 @@ from lsprotocol import types as lsp
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
 from csc_core.project import settings_for
 from csc_core.settings import Settings
+from csc_lsp.lsp.uris import path_of
 
 SECTION = "csc"
 _ANSWER_SECONDS = 5.0  # how long the first check waits for an editor to give its settings
-
-
-def path_of(uri: str) -> Path | None:
-    """The file behind a URI. VS Code names a notebook's cell by the notebook's own path."""
-    scheme, _, rest = uri.partition(":")
-    path = to_fs_path(f"file:{rest}" if scheme == "vscode-notebook-cell" else uri)
-    return Path(path) if path else None
 
 
 class Configuration:
@@ -42,6 +35,14 @@ class Configuration:
             asyncio.get_running_loop().call_later(_ANSWER_SECONDS, self._answered.set)
         else:
             self._answered.set()
+
+    def subscribe(self) -> None:
+        """An editor that is asked for its settings need not report changes unless we register."""
+        capability = "workspace.did_change_configuration.dynamic_registration"
+        if get_capability(self._server.client_capabilities, capability):
+            options = lsp.DidChangeConfigurationRegistrationOptions(SECTION)
+            changes = lsp.Registration(SECTION, lsp.WORKSPACE_DID_CHANGE_CONFIGURATION, options)
+            self._server.client_register_capability(lsp.RegistrationParams([changes]))
 
     def push(self, settings: object) -> None:
         if isinstance(settings, dict) and SECTION in settings:

@@ -10,6 +10,8 @@ from csc_core.finding import Finding
 from csc_core.settings import Settings
 from csc_lsp.lsp.positions import Text
 
+MOST_FINDINGS = 10_000  # of a document; publishing them holds up other messages for 0.3 s
+
 
 @dataclass(frozen=True, slots=True)
 class Edit:
@@ -36,6 +38,7 @@ class Document:
     findings: list[Finding] = field(default_factory=list)  # sorted
     is_underlined: bool = False  # whether the editor was last sent any findings
     last_edit: Edit | None = None  # since it was opened or saved
+    cursor: int = 0  # where the last edit ended
     checked_under: tuple[Settings, list[str]] | None = None  # with what was wrong with them
 
     @property
@@ -62,11 +65,22 @@ class Document:
         growth = edit.cursor - end
         self.text = self.text.replaced(start, end, edit.inserted)
         self.findings = [
-            f if f.end <= start else replace(f, start=f.start + growth, end=f.end + growth)
+            f if f.end <= start else moved(f, growth)
             for f in self.findings
             if f.end <= start or f.start >= end
         ]
-        self.last_edit = edit
+        self.last_edit, self.cursor = edit, edit.cursor
+
+
+def moved(finding: Finding, by: int) -> Finding:
+    return replace(finding, start=finding.start + by, end=finding.end + by)
+
+
+def nearest(findings: list[Finding], offset: int) -> list[Finding]:
+    """As many of the sorted `findings` as are worth showing, on both sides of `offset`."""
+    middle = bisect_left(findings, offset, key=lambda finding: finding.start)
+    first = max(min(middle - MOST_FINDINGS // 2, len(findings) - MOST_FINDINGS), 0)
+    return findings[first : first + MOST_FINDINGS]
 
 
 def spliced(outer: list[Finding], inner: list[Finding], start: int, end: int) -> list[Finding]:

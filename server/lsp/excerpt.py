@@ -8,9 +8,16 @@ from csc_core.chinese.words import word_spans
 from csc_core.finding import Finding
 from csc_core.prose import Prose, extract
 
-# In code points. All of an ordinary document, and no more of a book than keeps a menu quick.
+# In code points. All of an ordinary document, and no more of a book than is quick to parse.
 _BEFORE, _AFTER = 60_000, 10_000
 _WORD_CONTEXT = 8
+
+
+def surroundings(source: str, start: int, end: int) -> tuple[int, int]:
+    """The span to parse so as to know the markup of [start, end). It begins at a line's start."""
+    earliest = max(start - _BEFORE - _AFTER, 0)
+    first = source.find("\n", earliest, start - _BEFORE) + 1 if earliest else 0
+    return first or earliest, end + _AFTER
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,10 +30,8 @@ class Excerpt:
 
     @classmethod
     def around(cls, source: str, finding: Finding, language: str) -> Self:
-        start = max(finding.start - _BEFORE, 0)
-        if start:
-            start = max(source.rfind("\n", start - _AFTER, start) + 1, start - _AFTER)
-        source = source[start : finding.end + _AFTER]
+        start, end = surroundings(source, finding.start, finding.end)
+        source = source[start:end]
         moved = replace(finding, start=finding.start - start, end=finding.end - start)
         return cls(start, source, language, moved, extract(source, language))
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from copy import copy
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types as lsp
@@ -14,10 +15,12 @@ from csc_core.dictionary import add_word
 from csc_core.errors import CscError
 from csc_core.finding import Rule
 from csc_lsp.lsp.actions import ADD_WORD, DISABLE_RULE, Actions, findings_asked_about
-from csc_lsp.lsp.configuration import path_of
 from csc_lsp.lsp.diagnostics import to_hover
 from csc_lsp.lsp.positions import Counting
 from csc_lsp.lsp.server import Server
+from csc_lsp.lsp.uris import path_of
+
+_QUICK_FIX_KINDS = {lsp.CodeActionKind.QuickFix, lsp.CodeActionKind.Empty}  # the empty one is all
 
 
 def initialize(ls: Server, params: lsp.InitializeParams) -> None:
@@ -28,6 +31,16 @@ def initialize(ls: Server, params: lsp.InitializeParams) -> None:
     ls.reporter.locale = params.locale or ls.reporter.locale
     ls.configuration.start(params.initialization_options)
     ls.initialized.set()
+
+
+async def initialized(ls: Server, params: lsp.InitializedParams) -> None:
+    ls.configuration.subscribe()
+    await read_configuration(ls, params)
+
+
+def shutdown(ls: Server, params: None) -> None:
+    while ls.documents:
+        ls.scheduler.remove(ls.documents.popitem()[1])
 
 
 async def read_configuration(ls: Server, params: object) -> None:
@@ -98,7 +111,7 @@ def hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
 
 async def code_action(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
     document, only = ls.documents.get(params.text_document.uri), params.context.only
-    if document is None or (only and lsp.CodeActionKind.QuickFix not in only):
+    if document is None or (only and _QUICK_FIX_KINDS.isdisjoint(only)):
         return []
     if not (findings := findings_asked_about(document, params)):
         return []
@@ -111,9 +124,8 @@ async def code_action(ls: Server, params: lsp.CodeActionParams) -> list[lsp.Code
 
 
 async def add_word_command(ls: Server, uri: str, word: str, scope: str) -> None:
-    path = ls.documents[uri].path if uri in ls.documents else path_of(uri)
     dictionaries = {
-        "project": project.dictionary_for(path, ls.configuration.workspace_of(path)),
+        "project": project.dictionary_for(*_place(ls, uri)),
         "user": project.user_dictionary(),
     }
     if (file := dictionaries.get(scope)) is None:
@@ -122,8 +134,13 @@ async def add_word_command(ls: Server, uri: str, word: str, scope: str) -> None:
 
 
 async def disable_rule_command(ls: Server, uri: str, rule: Rule) -> None:
+    await _write(ls, project.disable_rule, *_place(ls, uri), rule)
+
+
+def _place(ls: Server, uri: str) -> tuple[Path | None, Path | None]:
+    """The file and the workspace folder of a document, which may have been closed by now."""
     path = ls.documents[uri].path if uri in ls.documents else path_of(uri)
-    await _write(ls, project.disable_rule, path, ls.configuration.workspace_of(path), rule)
+    return path, ls.configuration.workspace_of(path)
 
 
 async def _write(ls: Server, write: Callable[..., object], *args: object) -> None:
@@ -137,7 +154,8 @@ async def _write(ls: Server, write: Callable[..., object], *args: object) -> Non
 
 _FEATURES: dict[str, Callable[..., Any]] = {
     lsp.INITIALIZE: initialize,
-    lsp.INITIALIZED: read_configuration,
+    lsp.INITIALIZED: initialized,
+    lsp.SHUTDOWN: shutdown,
     lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: read_configuration,
     lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: did_change_configuration,
     lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: did_change_watched_files,

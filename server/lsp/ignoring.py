@@ -14,6 +14,7 @@ from csc_core.lines import LINE_END, Lines, line_end_of
 from csc_core.prose import Prose, comment_syntax, extract
 from csc_core.prose.languages import LANGUAGES
 from csc_core.prose.passage import OBJECT
+from csc_lsp.lsp.document import moved
 from csc_lsp.lsp.excerpt import Excerpt
 from csc_lsp.messages import Phrase
 
@@ -54,8 +55,7 @@ def ignoring(excerpt: Excerpt) -> Way | None:
 def _silences(way: Way, excerpt: Excerpt) -> bool:
     finding = excerpt.finding
     shift = sum(len(text) for at, text in way.insertions if at <= finding.start)
-    moved = replace(finding, start=finding.start + shift, end=finding.end + shift)
-    return not without_ignored(way.apply(excerpt.source), [moved])
+    return not without_ignored(way.apply(excerpt.source), [moved(finding, shift)])
 
 
 def _wording(passages: list[Prose]) -> str:

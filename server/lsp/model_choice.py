@@ -1,7 +1,6 @@
 """Choose and load the model for a check, without ever making it wait for a download."""
 
 import asyncio
-import gc
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -11,6 +10,7 @@ from lsprotocol import types as lsp
 from csc_core import hub, models
 from csc_core.errors import CscError, ModelError
 from csc_core.settings import Settings
+from csc_lsp.lsp.lasting import making_lasting_objects
 from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.messages import Phrase
 
@@ -23,13 +23,8 @@ _STAYING_SMALL = Phrase(
 
 def _load_model(name: str, device: str) -> str:
     """Return the device that the model runs on."""
-    gc.disable()  # importing torch makes objects for good, and sweeping them costs 100 ms each time
-    try:
-        loaded = models.load_model(name, device)
-        gc.freeze()
-        return loaded.device
-    finally:
-        gc.enable()
+    with making_lasting_objects():
+        return models.load_model(name, device).device
 
 
 class ModelChoice:

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from csc_core.chinese.symbols import HAN_CHARACTER
+from csc_core.lines import LINE_END
+from csc_lsp.lsp.excerpt import surroundings
 
 _SENTENCE_END = re.compile(r"[。？！][”’」』）》]*|\n[^\S\n]*\n")
-_LINE_END = re.compile(r"[\r\n]")
 _LONGEST_SENTENCE = 300  # code points searched for the end of one
-_CONTEXT = 20_000  # code points kept after a part, so that markup opened in it is seen to close
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,11 +16,12 @@ class Part:
     start: int
     end: int
 
-    def isolate(self, source: str) -> str:
-        """The source with the same markup and offsets, but no Chinese outside this part."""
-        before, after = source[: self.start], source[self.end : self.end + _CONTEXT]
-        inside = source[self.start : self.end]
-        return HAN_CHARACTER.sub("0", before) + inside + HAN_CHARACTER.sub("0", after)
+    def isolate(self, source: str) -> tuple[int, str]:
+        """This part amid its markup but no other Chinese, and the offset at which that starts."""
+        first, last = surroundings(source, self.start, self.end)
+        before = HAN_CHARACTER.sub("0", source[first : self.start])
+        after = HAN_CHARACTER.sub("0", source[self.end : last])
+        return first, before + source[self.start : self.end] + after
 
 
 def part_around(source: str, focus: int, reach: int) -> Part:
@@ -35,7 +36,5 @@ def part_around(source: str, focus: int, reach: int) -> Part:
 
 
 def _ends(source: str, start: int, end: int) -> list[int]:
-    matches = [*_SENTENCE_END.finditer(source, start, end)] or _LINE_END.finditer(
-        source, start, end
-    )
-    return [match.end() for match in matches]
+    sentences = [*_SENTENCE_END.finditer(source, start, end)]
+    return [match.end() for match in sentences or LINE_END.finditer(source, start, end)]

@@ -1,11 +1,13 @@
 """pygls' protocol, with its faults mended and the process's end in our hands."""
 
+import json
 import os
+import re
 import sys
 from collections.abc import Generator
 from contextlib import suppress
 from enum import Enum, EnumType
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from cattrs import Converter
 from lsprotocol import types as lsp
@@ -23,19 +25,37 @@ _DOCUMENT_SYNC = (
     lsp.NOTEBOOK_DOCUMENT_DID_CHANGE,
     lsp.NOTEBOOK_DOCUMENT_DID_CLOSE,
 )
+_LENGTH = re.compile(rb"content-length:\s*(\d+)", re.IGNORECASE)
 
 
 class InvalidMessage(Exception):
     """The client sent something that is not LSP. The text of this holds none of the message."""
 
 
-def tolerant_converter() -> Converter:
-    """LSP asks that an enumeration's value from a later version be kept, and not fail a message."""
+def read_body(stream: BinaryIO) -> bytes | None:
+    """Wait for the next message; None at the end of input. As in HTTP, headers have any case."""
+    length = None
+    for line in stream:
+        if header := _LENGTH.search(line):
+            length = int(header[1])
+        elif length is not None and line.isspace():
+            return stream.read(length)
+    return None
 
+
+def message_converter() -> Converter:
     def member(value: object, kind: type[Enum]) -> object:
+        """LSP asks that a value from a later version be kept, and not fail its message."""
         return next((known for known in kind if known.value == value), value)
 
+    def string(value: object, kind: type[str]) -> str:
+        """cattrs would read null as the text "None"."""
+        if not isinstance(value, str):
+            raise TypeError("expected a string")
+        return kind(value)
+
     converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.register_structure_hook(str, string)
     for kind in vars(lsp).values():
         if isinstance(kind, EnumType):
             converter.register_structure_hook(kind, member)
@@ -60,30 +80,31 @@ class Protocol(LanguageServerProtocol):
         params.arguments = params.arguments or []  # pygls checks them only if there is a list
         return (yield from super().lsp_workspace__execute_command(params))
 
-    def structure_message(self, data: dict[str, Any]) -> dict[str, Any]:
-        """pygls calls this for every object inside a message too, so wait for the whole."""
-        return data
-
-    def handle_message(self, message: Any) -> None:
+    def receive(self, body: bytes) -> None:
         """Answer every request, including those that pygls drops in silence."""
+        try:
+            message = json.loads(body)
+        except (ValueError, RecursionError):
+            self._refuse(None, lsp.ErrorCodes.ParseError, "not JSON")
+            return
         if not isinstance(message, dict) or message.get("jsonrpc") != self.VERSION:
-            self.refuse(None, lsp.ErrorCodes.InvalidRequest, "not a JSON-RPC 2.0 message")
+            self._refuse(None, lsp.ErrorCodes.InvalidRequest, "not a JSON-RPC 2.0 message")
             return
         method = message.get("method")
         if refusal := method is not None and self._refusal(str(method), "id" in message):
             if "id" in message:
-                self.refuse(message["id"], *refusal)
+                self._refuse(message["id"], *refusal)
             return
         try:
-            structured = super().structure_message(message)
+            structured = self.structure_message(message)
         except JsonRpcException:
             if method is None or "id" not in message:
                 raise InvalidMessage(f"invalid {method or 'response'} from the editor") from None
-            self.refuse(message["id"], lsp.ErrorCodes.InvalidParams, f"invalid params of {method}")
+            self._refuse(message["id"], lsp.ErrorCodes.InvalidParams, f"invalid params of {method}")
         else:
-            super().handle_message(structured)
+            self.handle_message(structured)
 
-    def refuse(self, request_id: int | str | None, code: lsp.ErrorCodes, reason: str) -> None:
+    def _refuse(self, request_id: int | str | None, code: lsp.ErrorCodes, reason: str) -> None:
         error = {"code": code.value, "message": reason}
         self._send_data({"jsonrpc": self.VERSION, "id": request_id, "error": error})
 

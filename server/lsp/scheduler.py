@@ -8,25 +8,29 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from csc_core.finding import Finding, Progress
-from csc_lsp.lsp.composing import COMPOSING_SECONDS, composed_clause, steadied
-from csc_lsp.lsp.document import Document, spliced
+from csc_lsp.lsp.composing import COMPOSING_SECONDS, composed_clause, finished_a_sentence, steadied
+from csc_lsp.lsp.document import Document, moved, nearest, spliced
 from csc_lsp.lsp.preview import Part, part_around
 
 # In seconds.
-DEBOUNCE = 0.04  # gathers a burst of edits, and leaves the model its 100 ms of a squiggle's 200
-QUIET = 0.5  # the backlog waits for such a pause in typing, since a batch cannot be put down,
+DEBOUNCE = 0.04  # gathers a burst of edits; a lone one that finishes a sentence does not wait
+QUIET = 0.5  # the backlog waits for such a pause in typing, since a batch put down is wasted,
 PATIENCE = 5.0  # but no longer than this,
-TURN = 0.5  # and then keeps the worker for this long
+TURN = 0.5  # and then keeps the worker for this long, or until a sentence is finished
 LONG_CHECK = 1.5  # a check with more than this left after one turn shows its results part by part
 
-FIRST_REACH = 400  # code points; each further part reaches twice as far
+# In code points.
+FIRST_REACH = 400  # each further part reaches twice as far
+PAGE = 2_000  # a longer document that awaits its first check has an edited sentence checked first
+BOOK = 200_000  # a longer one always has, since just going through it takes half a second,
+BOOK_PER_SECOND = 1_000_000  # and the rest waits for a pause that grows with it
 
 Check = Callable[[Document, str, Progress], Awaitable[list[Finding] | None]]
 """Check a source as the given document. None means that it failed, and that the user was told."""
 
 
 class Abandoned(Exception):
-    """Raised between the model's batches. The sentences that were done stay in its cache."""
+    """Raised from `progress`. The sentences that were done stay in the model's cache."""
 
 
 class TooLong(Abandoned):
@@ -44,6 +48,31 @@ class _Job:
     not_before: float = -math.inf
 
 
+class _Pace:
+    """How a check is getting on, from reports that may repeat themselves in mid-batch."""
+
+    def __init__(self) -> None:
+        self._first = self._last = 0.0, 0  # when, and how much was done
+        self._total = -1
+
+    def note(self, now: float, done: int, total: int) -> bool:
+        """Return whether more is done than before."""
+        if total != self._total:  # another stage; loading a model is no measure of its speed
+            self._first = self._last = now, done
+            self._total = total
+        gained = done > self._last[1]
+        if gained:
+            self._last = now, done
+        return gained
+
+    def has_had_turn(self, now: float) -> bool:
+        return self._last != self._first and now - self._first[0] > TURN
+
+    def is_long(self) -> bool:
+        (began, had), (when, done) = self._first, self._last
+        return (when - began) * (self._total - done) > LONG_CHECK * (done - had)
+
+
 class Scheduler:
     """Edited documents go first. The others take turns, beginning with the last one opened."""
 
@@ -52,7 +81,7 @@ class Scheduler:
         self._publish = publish
         self._jobs: dict[Document, _Job] = {}  # the backlog is served from the end
         self._wake = asyncio.Event()
-        self._last_edit = self._last_arrival = -math.inf
+        self._last_edit = self._last_sentence = self._last_arrival = -math.inf
         self._backlog_served = time.monotonic()
 
     def add(self, document: Document) -> None:
@@ -64,10 +93,15 @@ class Scheduler:
         now = time.monotonic()
         if now - self._last_edit > QUIET and all(job.urgent for job in self._jobs.values()):
             self._backlog_served = now
-        self._last_edit = now
-        old = self._jobs.get(document)
-        reach = 0 if old and old.reach is not None else None
-        self._put(_Job(document, edited=now, urgent=True, reach=reach, not_before=now + DEBOUNCE))
+        in_burst, self._last_edit = now - self._last_edit < DEBOUNCE, now
+        job = _Job(document, edited=now, urgent=True, not_before=now + DEBOUNCE)
+        if finished_a_sentence(document):
+            self._last_sentence = now
+            job.not_before = job.not_before if in_burst else now
+        if old := self._jobs.get(document):
+            unread = old.edited == -math.inf and len(document.text.string) > PAGE
+            job.reach = 0 if unread or old.reach is not None else None
+        self._put(job)
 
     def remove(self, document: Document) -> None:
         self._jobs.pop(document, None)
@@ -112,14 +146,12 @@ class Scheduler:
         """Check the whole document, or its next part."""
         document, source = job.document, job.document.text.string
         whole = part = Part(0, len(source))
-        if job.reach is not None:
-            focus = document.last_edit.cursor if document.last_edit else 0
-            part = part_around(source, focus, job.reach)
-        try:
-            found = await self._check(document, part.isolate(source), self._watch(job))
-        finally:
-            if not job.urgent:
-                self._backlog_served = time.monotonic()
+        if job.reach is not None or (job.urgent and len(source) > BOOK):
+            part = part_around(source, document.cursor, job.reach or 0)
+        offset, isolated = part.isolate(source)
+        found = await self._check(document, isolated, self._watch(job))
+        if not job.urgent:
+            self._backlog_served = time.monotonic()
         if not self._is_current(job):
             return
         self.remove(document)
@@ -131,14 +163,14 @@ class Scheduler:
         shown = document.findings
         settled = job.edited + COMPOSING_SECONDS
         composing = time.monotonic() < settled and composed_clause(document) is not None
-        found = spliced(shown, found, part.start, part.end)
+        found = [moved(finding, offset) for finding in found] if offset else found
+        found = nearest(spliced(shown, found, part.start, part.end), document.cursor)
         document.findings = steadied(document, found, composing=composing)
         if part == whole or job.urgent or document.findings != shown:
             self._publish(document)
 
         if part != whole:
-            reach = max(2 * (job.reach or 0), FIRST_REACH)
-            self._jobs = {document: _Job(document, job.edited, reach=reach), **self._jobs}
+            self._jobs = {document: _rest_of(job), **self._jobs}  # the others have a turn first
         elif composing and document.findings != found:
             self._put(_Job(document, job.edited, not_before=settled))
 
@@ -146,23 +178,32 @@ class Scheduler:
         """Make the callback, run on the worker, that abandons a check for a better one."""
         started = time.monotonic()
         overdue = started < self._last_edit + QUIET
-        first: tuple[float, int, int] | None = None
+        pace = _Pace()
 
         def progress(done: int, total: int) -> None:
-            nonlocal first
             now = time.monotonic()
-            if first is None or first[2] != total:  # loading a model is no measure of its speed
-                first = now, done, total
-            spent, gained = now - first[0], done - first[1]
+            if pace.note(now, done, total) and not job.urgent:
+                self._backlog_served = now
             stale = not self._is_current(job)
             if done >= total and not stale:
                 return
-            overtaken = not job.urgent and self._last_arrival > started
-            yields = (stale or overtaken) and (job.urgent or not overdue or spent > TURN)
-            long = gained > 0 and spent * (total - done) > LONG_CHECK * gained
-            if long and job.reach is None and (yields or spent > TURN):
+            had_turn = pace.has_had_turn(now)
+            if job.urgent:
+                yields = stale
+            else:
+                insists = overdue and not had_turn and self._last_sentence <= started
+                yields = (stale or self._last_arrival > started) and not insists
+            if job.reach is None and pace.is_long() and (yields or had_turn):
                 raise TooLong
             if yields:
                 raise Abandoned
 
         return progress
+
+
+def _rest_of(job: _Job) -> _Job:
+    """What is owed after one part."""
+    if job.reach is not None:
+        return _Job(job.document, job.edited, reach=max(2 * job.reach, FIRST_REACH))
+    pause = len(job.document.text.string) / BOOK_PER_SECOND
+    return _Job(job.document, job.edited, not_before=job.edited + pause)

@@ -76,6 +76,7 @@ async def test_nothing_is_offered_on_save(fixed, tmp_path):
     await buffer.diagnostics()
     assert await buffer.actions("帐号", only=["source.fixAll"]) == []
     assert await buffer.actions("帐号", only=["quickfix"])
+    assert await buffer.actions("帐号", only=[""])
 
 
 @pytest.mark.parametrize("typo", [TYPO, TYPO.replace("问提", "问**提**")])

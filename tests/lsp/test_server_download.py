@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from lsp_client import PATIENCE, TYPO
+from prerequisites import missing
 
 from csc_core import hub
 
@@ -100,7 +101,7 @@ async def test_a_failed_download_leaves_small_and_says_so(start_new, mock_hub):
 async def test_a_finished_download_switches_to_base(start_new, mock_hub):
     mock_hub.folder = hub.encoder_folder()
     if mock_hub.folder is None:
-        pytest.skip("needs the encoder: run `csc-lsp model download`")
+        missing("needs the encoder: run `csc-lsp model download`")
     client = await start_new()
     buffer = await checks_with_small_while_downloading(client)
     mock_hub.go.set()
@@ -119,4 +120,14 @@ async def test_a_repository_cannot_start_a_download_that_the_user_ruled_out(
     await client.initialize({"model": "small"})
     client.open(tmp_path / "a.md", TYPO)
     await client.told("csc-lsp model download")
+    assert mock_hub.asked == []
+
+
+async def test_nor_can_chinese_that_is_written_as_entities(start_new, mock_hub, tmp_path):
+    (tmp_path / ".csc.toml").write_text('model = "base"')
+    client = await start_new()
+    await client.initialize({"model": "small"})
+    await client.open(
+        tmp_path / "a.md", TYPO.encode("ascii", "xmlcharrefreplace").decode()
+    ).flagged()
     assert mock_hub.asked == []

@@ -46,6 +46,11 @@ async def refusal(client, method, params=None):
             {"command": "csc.disableRule", "arguments": ["a", "b"]},
             -32602,
         ),
+        (
+            "workspace/executeCommand",
+            {"command": "csc.addWord", "arguments": ["untitled:0", None, "user"]},
+            -32602,
+        ),
         ("textDocument/definition", None, -32601),
         ("initialize", {"capabilities": {}}, -32600),
         ("textDocument/didClose", {"textDocument": {"uri": "untitled:0"}}, -32600),
@@ -56,7 +61,7 @@ async def test_every_bad_request_is_answered(fixed, method, params, code):
 
 
 async def test_nonsense_leaves_it_running(fixed, tmp_path):
-    for body, code in [(b"{", -32700), (b"[]", -32600)]:
+    for body, code in [(b"{", -32700), (b"", -32700), (b"[]", -32600)]:
         since = len(fixed.received)
         fixed.write(body)
         assert (await fixed.until(lambda m: "error" in m, since))["error"]["code"] == code
@@ -68,6 +73,13 @@ async def test_nonsense_leaves_it_running(fixed, tmp_path):
     buffer.type("。")
     await fixed.told("not opened")
     assert await buffer.hover("帐号") is None
+
+
+async def test_headers_in_any_case_and_order(fixed):
+    body = '{"jsonrpc": "2.0", "id": "头", "method": "$/unknown"}'.encode()
+    kind = b"content-type: application/vscode-jsonrpc; charset=utf8"
+    fixed.process.stdin.write(b"%b\r\ncontent-length:%d\r\n\r\n%b" % (kind, len(body), body))
+    assert (await fixed.until(lambda m: m.get("id") == "头"))["error"]["code"] == -32601
 
 
 async def test_a_cancelled_request_is_answered(fixed, tmp_path):
@@ -99,8 +111,12 @@ async def test_life_cycle(start):
     buffer = client.open("file:///c%3A/%E6%96%87%E6%A1%A3/a.tex", "\\label{帐号}帐号。", "")
     assert await buffer.flagged() == ["帐号"]
     assert (await buffer.hover("帐号。"))["contents"]["kind"] == "plaintext"
+    buffer.type("字")
     assert await client.request("shutdown", {}) is None
+    published = buffer.published()
+    await asyncio.sleep(0.2)
     assert await refusal(client, "shutdown") == -32600
+    assert buffer.published() == published
     client.notify("exit", {})
     assert await client.exit_code() == 0
 
@@ -123,7 +139,8 @@ main()
 
 
 async def test_stray_output_and_crashes_reach_neither_the_stream_nor_the_log(start):
-    statement = "print('noise'); os.write(1, b'noise'); '机密' in texts[0] and {}[texts[0]]"
+    noise = "print('noise'); os.write(1, b'noise'); os.read(0, 9)"
+    statement = noise + "; '机密' in texts[0] and {}[texts[0]]"
     command = server_whose_checker_runs(statement)
     client = await start(command=command, stderr=asyncio.subprocess.PIPE)
     await client.initialize(FIXED)
@@ -139,8 +156,6 @@ async def test_stray_output_and_crashes_reach_neither_the_stream_nor_the_log(sta
 
 @pytest.mark.parametrize("end", ["exit", "end of input", "death of the editor"])
 async def test_in_mid_check_it_answers_and_it_ends(start, end):
-    if end == "death of the editor" and sys.platform == "win32":
-        pytest.skip("there the server relies on the end of input")
     pipe = asyncio.subprocess.PIPE
     editor = await asyncio.create_subprocess_exec(sys.executable, "-c", "input()", stdin=pipe)
     forever = "print('busy', flush=True); __import__('threading').Event().wait()"

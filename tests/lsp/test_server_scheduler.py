@@ -19,15 +19,18 @@ class Desk:
 
     def __init__(self):
         self.now, self.read, self.published = 0.0, [], []
+        self.layers = 1  # of a tenth of a second each
         self.scheduler = scheduler.Scheduler(self.check, self.publish)
 
     async def check(self, document, source, progress):
+        self.checked = self.now, len(source)
         sentences = re.findall("[一-龥][^。]*。?", source)
         unread = [sentence for sentence in sentences if sentence not in self.read]
         for done, sentence in enumerate(unread):
-            progress(done, len(unread))
-            await asyncio.sleep(0)
-            self.now += 0.1
+            for _ in range(self.layers):
+                progress(done, len(unread))
+                await asyncio.sleep(0)
+                self.now += 0.1
             self.read.append(sentence)
         return [
             Finding(*match.span(), Rule.MISSING if match[0] == "漏" else Rule.SOUND, 1.0, ())
@@ -102,12 +105,50 @@ async def test_the_edited_sentence_goes_before_the_rest_of_its_document(desk):
     assert len(desk.read) <= read + 2
 
 
-async def test_steady_typing_does_not_starve_the_backlog(desk):
+async def test_so_it_does_in_a_document_that_was_just_opened(desk):
+    document = desk.open("book", book(300))
+    desk.type(document, "末句错了。")
+    assert await desk.next_published() == ("book", "错")
+    assert desk.read == ["末句错了。"]
+
+
+async def test_in_a_book_the_edited_sentence_is_checked_amid_little_else(desk):
+    document = desk.open("book", "错。\n" + "对了。\n" * 100_000)
+    await desk.next_published()
+    desk.type(document, "又错。")
+    assert await desk.next_published() == ("book", "错错")
+    assert desk.checked[1] < 100_000
+    assert await desk.next_published() == ("book", "错错")
+    assert desk.checked[1] == len(document.text.string)
+
+
+@pytest.mark.parametrize(("typed", "waits"), [("还没写完", True), ("写完了。", False)])
+async def test_only_an_unfinished_sentence_waits_for_more(desk, typed, waits):
+    desk.type(desk.open("note", ""), typed)
+    await desk.next_published()
+    assert (desk.checked[0] >= scheduler.DEBOUNCE) == waits
+
+
+async def test_a_finished_sentence_never_waits_for_the_backlog(desk):
+    desk.layers = 2
+    desk.open("book", book(300))
+    note = desk.open("note", "")
+    for number in range(30):
+        desk.type(note, f"又{number}句。")
+        typed = desk.now
+        await desk.until(lambda: desk.read[-1:] == [f"又{number}句。"])  # noqa: B023
+        assert desk.now - typed < 0.35
+        await desk.until(lambda: desk.now - typed > 0.35)  # noqa: B023
+
+
+@pytest.mark.parametrize("layers", [1, 12])
+async def test_steady_typing_does_not_starve_the_backlog(desk, layers):
+    desk.layers = layers
     other, note = desk.open("other", book(11)), desk.open("note", "")
     while not other.findings:
         desk.type(note, "字")
         await desk.next_published()
-        assert desk.now < 60
+        assert desk.now < 60 * layers
 
 
 async def test_stale_results_are_dropped(desk):
@@ -139,4 +180,4 @@ async def test_nothing_is_missing_from_an_unfinished_end(desk):
 def test_a_part_keeps_the_markup_around_it():
     source = "甲。\n\n```\n乙。丙\n丁。戊。\n```"
     part = part_around(source, source.index("丁"), 0)
-    assert part.isolate(source) == "0。\n\n```\n0。丙\n丁。0。\n```"
+    assert part.isolate(source) == (0, "0。\n\n```\n0。丙\n丁。0。\n```")

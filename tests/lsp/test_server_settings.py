@@ -55,7 +55,10 @@ async def test_each_folder_has_its_own_section(start, tmp_path):
     first, second = tmp_path / "first", tmp_path / "第二 个"
     client = await start()
     client.sections = {second.as_uri(): {"words": ["帐号"]}}
-    await client.initialize(FIXED, [first, second], {"workspace": {"configuration": True}})
+    workspace = {"configuration": True, "didChangeConfiguration": {"dynamicRegistration": True}}
+    await client.initialize(FIXED, [first, second], {"workspace": workspace})
+    [registration] = (await client.heard("client/registerCapability"))["registrations"]
+    assert registration["method"] == "workspace/didChangeConfiguration"
     places = first / "a.md", second / "a.md", tmp_path / "outside.md", "untitled:1"
     buffers = [client.open(place, "帐号") for place in places]
     assert [len(await buffer.flagged()) for buffer in buffers] == [1, 0, 1, 1]

@@ -58,6 +58,33 @@ async def test_a_document_that_is_too_large_is_refused_by_name(fixed, tmp_path):
     buffer.notify("didClose")
 
 
+@pytest.mark.parametrize("language", ["plaintext", "markdown"])
+async def test_ten_megabytes_are_checked_and_an_edit_before_the_rest(fixed, tmp_path, language):
+    paragraph = "今天天气很好，我们一起去公园散步。" * 20 + "\n\n"
+    text = f"帐号。\n\n{paragraph * (10**7 // len(paragraph.encode()))}"
+    buffer = fixed.open(tmp_path / "novel", text, language)
+    assert await buffer.flagged() == ["帐号"]
+    buffer.type("😀请登录帐号。")
+    first, last = await buffer.diagnostics()
+    assert first["range"] == buffer.range(0, 2)
+    assert last["range"] == buffer.range(len(buffer.text) - 3, len(buffer.text) - 1)
+    assert await buffer.hover("帐号")
+    buffer.notify("didClose")
+
+
+async def test_of_too_many_findings_those_near_the_edit_are_shown(fixed, tmp_path):
+    buffer = fixed.open(tmp_path / "many.txt", "帐号。\n" * 10_500, "plaintext")
+
+    async def lines():
+        return [d["range"]["start"]["line"] for d in await buffer.diagnostics()]
+
+    assert await lines() == list(range(10_000))
+    await fixed.told("many.txt: only the 10,000 findings")
+    buffer.type("。")
+    assert await lines() == list(range(500, 10_500))
+    buffer.notify("didClose")
+
+
 async def test_notebook_cells(fixed, tmp_path):
     (tmp_path / ".csc.toml").write_text('replace = {"登陆" = "登录"}', encoding="utf-8")
     notebook = {"uri": (tmp_path / "a.ipynb").as_uri(), "version": 1}

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from lsp_client import FIXED, SERVER, TYPO, environment
+from prerequisites import missing
 
 from csc_core import hub
 
@@ -17,7 +18,7 @@ async def test_flags_fixes_and_clears_everyday_typos(model, small, start, tmp_pa
     client = small
     if model == "base":
         if hub.encoder_folder() is None:
-            pytest.skip("needs the encoder: run `csc-lsp model download`")
+            missing("needs the encoder: run `csc-lsp model download`")
         client = await start()
         await client.initialize(None)  # `auto` takes it
     template = (
