@@ -6,7 +6,7 @@ import sysconfig
 import time
 from pathlib import Path
 
-import pytest
+from prerequisites import missing
 
 EDITORS = Path(__file__).parents[2] / "editors"
 PATIENCE = 120  # seconds
@@ -19,14 +19,8 @@ WRONG = (
 RIGHT = WRONG.replace("问提，".encode(), "问题，".encode())
 
 
-def missing(what):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-        f"needs {what}: source .ci/editors"
-    )
-
-
 def program(name):
-    return shutil.which(name) or missing(name)
+    return shutil.which(name) or missing(f"needs {name}: source .ci/editors")
 
 
 def environment(home):

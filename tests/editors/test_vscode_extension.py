@@ -8,7 +8,8 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
-from real_editors import EDITORS, PATIENCE, RIGHT, WRONG, environment, missing, program, wait_for
+from prerequisites import missing
+from real_editors import EDITORS, PATIENCE, RIGHT, WRONG, environment, program, wait_for
 
 EXTENSION = EDITORS / "vscode"
 TYPO = "如果遇到问提，请及时联系我们。"
@@ -99,7 +100,7 @@ def vscode(home, vsix):
 def test_vscode_shows_the_typo_and_applies_the_fix(tmp_path):
     vsix = EXTENSION / "csc-lsp.vsix"
     if not vsix.exists():
-        missing("the built extension")
+        missing("needs the built extension: source .ci/editors")
     chromium = program("chromium")
     project = tmp_path / "project"
     write(project, FORMATS | {"guide.md": GUIDE, "cells.ipynb": NOTEBOOK})

@@ -1,6 +1,5 @@
-import os
-
 import pytest
+from prerequisites import missing
 
 from csc_core.errors import CscError
 from csc_core.spelling.dictionary import find_dictionary
@@ -13,4 +12,4 @@ def system_dictionaries():
         for language in (ARABIC, GERMAN):
             find_dictionary(language)
     except CscError as error:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(error))
+        missing(str(error))
