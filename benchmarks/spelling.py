@@ -15,6 +15,7 @@ import time
 import wordfreq
 
 from csc_core import Engine
+from csc_core.evaluation.spelling_data import misspelt
 from csc_core.finding import Rule
 from csc_core.spelling.languages import LANGUAGES
 
@@ -27,11 +28,9 @@ def milliseconds(engine, text):
     return 1000 * (time.process_time() - start), findings
 
 
-def misspelt(word, letters, rng):
+def typo(word, letters, rng):
     for _ in range(rng.choice((1, 1, 2))):
-        at, letter = rng.randrange(1, len(word) - 1), rng.choice(letters)
-        a, b = word[at : at + 2]
-        word = word[:at] + rng.choice([b, b + a, letter + b, letter + a + b]) + word[at + 2 :]
+        word = misspelt(word, letters, rng)
     return word
 
 
@@ -49,7 +48,7 @@ def measure(code, count):
     if code == "de":
         compounds = (rng.sample(long_enough, rng.choice((2, 3))) for _ in words[::3])
         words[::3] = ["".join(parts).capitalize() for parts in compounds]
-    checks = [milliseconds(engine, misspelt(word, letters, rng)) for word in words]
+    checks = [milliseconds(engine, typo(word, letters, rng)) for word in words]
     times = sorted(ms for ms, findings in checks if findings and findings[0].suggestions)
 
     median, high = statistics.median(times), times[len(times) * 95 // 100]

@@ -1,100 +1,107 @@
 """The `confusable` rule: the shipped English sets and a team's own."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
+from functools import cache, cached_property
 
 from csc_core.context.detector import Detector
-from csc_core.context.model import SHIPPED, Model, SetModel, team_model_path
+from csc_core.context.model import TEAM_MODEL, Model, shipped_model, shipped_set_with
 from csc_core.context.sets import set_name, team_sets
-from csc_core.context.tokens import Members
-from csc_core.context.verdict import finding_of
+from csc_core.context.tokens import Members, visible
+from csc_core.context.verdict import finding_of, over_invisible, usual_apostrophe
 from csc_core.errors import CscError
 from csc_core.finding import Finding, Progress
+from csc_core.partial import PartialError
 from csc_core.settings import Settings
 
 _BATCH = 500  # passages
 _TWO_LATIN_WORDS = re.compile(r"[A-Za-z]\s\W{0,4}[A-Za-z]")
 
 
-@lru_cache(maxsize=8)
-def _load(path: Path, modified: int) -> Model:
-    return Model.load(path)
-
-
-def shipped_model() -> Model:
-    return _load(SHIPPED, 0)
-
-
-def shipped_set_with(members: Members) -> SetModel | None:
-    """The shipped set that holds all these words, so that a team need not train them."""
-    return next((s for s in shipped_model().sets if set(members) <= set(s.members)), None)
-
-
 class ConfusableChecker:
+    """It remembers the passages of the last document, so an edit costs one passage."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._sets = _Sets(settings, None)
+        self._known: dict[str, tuple[Finding, ...]] = {}
 
     def check(self, texts: Sequence[str], progress: Progress | None = None) -> list[list[Finding]]:
-        configured = team_sets(self._settings.confusion_sets)
-        team = self._team_model(configured)  # each time, so that a server notices new training
-        asked_for = _left_to_shipped(configured, team)
-        sensitivity = self._settings.sensitivity
-        passes = []
-        if team:
-            passes.append((Detector(team, sensitivity, english_only=False), texts))
-        english = [text if _TWO_LATIN_WORDS.search(text) else "" for text in texts]
-        if any(english) and (shipped := self._shipped_sets(asked_for, team)):
-            passes.append((Detector(shipped, sensitivity, english_only=True), english))
-
-        found: list[list[Finding]] = [[] for _ in texts]
-        for first in range(0, len(texts), _BATCH):
+        problems = self._reload()
+        known = self._known = {text: self._known[text] for text in texts if text in self._known}
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        for first in range(0, len(new), _BATCH):
             if progress and first:
-                progress(first, len(texts))
-            for detector, passages in passes:
-                for doubt in detector.doubts(passages[first : first + _BATCH]):
-                    number = first + doubt.passage
-                    spellings = configured.get(doubt.members, doubt.members)
-                    found[number].append(finding_of(doubt, texts[number], spellings))
-        return list(map(_without_overlaps, found))
+                progress(first, len(new))
+            batch = new[first : first + _BATCH]
+            known.update(zip(batch, self._sets.findings(batch), strict=True))
+        found = [list(known[text]) for text in texts]
+        if problems:
+            raise PartialError(problems, found)
+        return found
 
-    def _team_model(self, configured: dict[Members, Members]) -> Model | None:
-        """The part of the team's model that its settings still name."""
-        root = self._settings.root
-        if not configured or not root or not (path := team_model_path(root)).is_file():
-            return None
-        return _load(path, path.stat().st_mtime_ns).only(lambda s: s.members in configured)
+    def _reload(self) -> list[str]:
+        """Notice new training, as a server must. Return why any set cannot be checked."""
+        trained, problems = None, []
+        try:
+            if self._settings.confusion_sets:
+                trained = TEAM_MODEL.load(self._settings.root)
+        except CscError as error:
+            problems.append(str(error))
+        if trained is not self._sets.trained:
+            self._sets, self._known = _Sets(self._settings, trained), {}
+        return problems or self._sets.problems
 
-    def _shipped_sets(self, asked_for: set[Members], team: Model | None) -> Model | None:
-        english, high = "en" in self._settings.languages, self._settings.sensitivity == "high"
-        retrained = [set(s.members) for s in team.sets] if team else []
-        return shipped_model().only(
+
+class _Sets:
+    """The sets that are on under some settings, given the model that the team has trained."""
+
+    def __init__(self, settings: Settings, trained: Model | None) -> None:
+        self._settings, self.trained = settings, trained
+        self.problems: list[str] = []
+        self._spellings: dict[Members, Members] = {}
+        for written in settings.confusion_sets:
+            try:
+                self._spellings |= team_sets([written])
+            except CscError as error:
+                self.problems.append(str(error))
+        team = trained.only(lambda s: s.members in self._spellings) if trained else None
+        self._team = Detector(team, settings.sensitivity, english_only=False) if team else None
+        self._retrained = {s.members for s in team.sets} if team else set()
+        stand_ins = {m: shipped_set_with(m) for m in self._spellings.keys() - self._retrained}
+        self._stand_ins = {model.members for model in stand_ins.values() if model}
+        if untrained := sorted(set_name(self._spellings[m]) for m in stand_ins if not stand_ins[m]):
+            self.problems.append(
+                f"confusion_sets: no model is trained for {', '.join(untrained)}. "
+                "Run `csc-lsp train sets PATH...` on correct text that uses these words"
+            )
+
+    def findings(self, passages: Sequence[str]) -> list[tuple[Finding, ...]]:
+        """Those of each passage. Two sets may doubt one word; the engine keeps the surer."""
+        texts = list(map(visible, passages))
+        doubts = list(self._team.doubts(texts)) if self._team else []
+        english = [text if _TWO_LATIN_WORDS.search(text) else "" for text in texts]
+        if any(english) and self._shipped:
+            doubts += self._shipped.doubts(english)
+        apostrophe_of = cache(usual_apostrophe)
+        found = defaultdict[int, list[Finding]](list)
+        for doubt in doubts:
+            spellings = self._spellings.get(doubt.members, doubt.members)
+            apostrophe = apostrophe_of(texts[doubt.passage])
+            found[doubt.passage].append(finding_of(doubt, spellings, apostrophe))
+        return [
+            over_invisible(found[number], passage) if number in found else ()
+            for number, passage in enumerate(passages)
+        ]
+
+    @cached_property
+    def _shipped(self) -> Detector | None:
+        english, sensitivity = "en" in self._settings.languages, self._settings.sensitivity
+        model = shipped_model().only(
             lambda s: (
-                (s.members in asked_for or (english and (s.quiet or high)))
-                and not any(set(s.members) <= members for members in retrained)
+                (s.members in self._stand_ins or (english and (s.quiet or sensitivity == "high")))
+                and not any(map(set(s.members).issubset, self._retrained))
             )
         )
-
-
-def _left_to_shipped(configured: dict[Members, Members], team: Model | None) -> set[Members]:
-    """The shipped sets that stand in for a team's untrained ones; the others are an error."""
-    trained = {s.members for s in team.sets} if team else set()
-    stand_ins = {members: shipped_set_with(members) for members in configured.keys() - trained}
-    if missing := sorted(set_name(configured[m]) for m, model in stand_ins.items() if not model):
-        raise CscError(
-            f"confusion_sets: no model is trained for {', '.join(missing)}. "
-            "Run `csc-lsp train sets PATH...` on correct text that uses these words"
-        )
-    return {model.members for model in stand_ins.values() if model}
-
-
-def _without_overlaps(findings: list[Finding]) -> list[Finding]:
-    """In the order of the text; of two that overlap, the more confident stays."""
-    kept: list[Finding] = []
-    for finding in sorted(findings, key=lambda finding: finding.start):
-        if not kept or kept[-1].end <= finding.start:
-            kept.append(finding)
-        elif finding.confidence > kept[-1].confidence:
-            kept[-1] = finding
-    return kept
+        return Detector(model, sensitivity, english_only=True) if model else None

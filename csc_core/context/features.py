@@ -27,6 +27,7 @@ from csc_core.context.word_classes import (
 
 NO_FEATURE = 0
 _ADJACENT = REACH + np.array([-2, -1, 1, 2])
+MEANINGS = len(_ADJACENT) + 1  # the vectors that `meanings` joins
 _ATTRIBUTES = {"w": WORD, "t": TAG, "a": TAGS, "b": BROAD, "f": FINE, "e": ENDING, "c": CASE}
 
 # A letter of _ATTRIBUTES and an offset: "w-1 t1" is the word before and the tag after.

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,18 +11,18 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from csc_core.context.features import MEANINGS
 from csc_core.context.tokens import Members
 from csc_core.context.word_classes import Floats, Hashes, WordClasses, look_up
-from csc_core.errors import ModelError
+from csc_core.errors import CscError
+from csc_core.trained import TrainedFile, require_format
 
 FORMAT = 1
+LEAST_MARGIN = 2.0
 SHIPPED = Path(__file__).parent.parent / "data" / "english" / "confusables.safetensors"
+_MOST_WEIGHT = 1e4  # far above any that training gives, and far below an overflow
 _WORD_TENSORS = [field.name for field in fields(WordClasses)]
 _SET_TENSORS = ["keys", "levels", "slopes"]
-
-
-def team_model_path(root: Path) -> Path:
-    return root / ".csc" / "confusion-sets.safetensors"
 
 
 def probabilities(scores: Floats) -> Floats:
@@ -51,8 +52,24 @@ class SetModel:
 
     def scores(self, keys: Hashes, meanings: Floats) -> Floats:
         """(windows, members), from `feature_keys` and `meanings`."""
-        scores: Floats = self.weights(keys).sum(1) + meanings @ self.slopes
+        # Unlike a matrix product's, each row's rounding does not depend on the other rows.
+        scores: Floats = self.weights(keys).sum(1) + np.einsum("wd,dm->wm", meanings, self.slopes)
         return scores
+
+    def is_sound(self, dimensions: int) -> bool:
+        """Whether its parts fit each other, and word vectors of so many dimensions."""
+        size = len(self.members)
+        return (
+            all(isinstance(member, str) for member in self.members)
+            and self.keys.dtype == np.uint32
+            and self.levels.dtype == np.int8
+            and self.keys.shape == (max(self.keys.size, 1),)
+            and self.levels.shape == (self.keys.size, size - 1)
+            and self.slopes.shape == (MEANINGS * dimensions, size)
+            and bool(np.all(np.abs(np.append(self.slopes, self.step)) < _MOST_WEIGHT))
+            and len(self.margins) == size
+            and all(margin >= LEAST_MARGIN for margin in self.margins)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +84,7 @@ class Model:
         sets = tuple(filter(wanted, self.sets))
         return Model(self.word_classes, sets) if sets else None
 
-    def save(self, path: Path) -> None:
+    def to_bytes(self) -> bytes:
         tensors = {f"words.{name}": getattr(self.word_classes, name) for name in _WORD_TENSORS}
         for number, model in enumerate(self.sets):
             tensors |= {f"{name}.{number}": getattr(model, name) for name in _SET_TENSORS}
@@ -77,38 +94,46 @@ class Model:
         ]
         config = json.dumps({"format": FORMAT, "sets": sets})
         contiguous = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_suffix(".part")  # a running server must never read half a file
-        unfinished.unlink(missing_ok=True)  # it might be a link to another file
-        unfinished.write_bytes(save(contiguous, {"config": config}))
-        unfinished.replace(path)
+        return save(contiguous, {"config": config})
 
-    @classmethod
-    def load(cls, path: Path) -> "Model":
-        try:
-            with safe_open(path, "numpy") as file:
-                config = json.loads(file.metadata()["config"])
-                if config["format"] != FORMAT:
-                    raise ModelError(
-                        f"{path} has format {config['format']}, and this release reads format "
-                        f"{FORMAT}: upgrade csc-lsp, or run `csc-lsp train sets` again"
-                    )
-                tensor = file.get_tensor
-                sets = tuple(
-                    SetModel(
-                        tuple(entry["members"]),
-                        tensor(f"keys.{number}"),
-                        tensor(f"levels.{number}"),
-                        float(entry["step"]),
-                        tensor(f"slopes.{number}"),
-                        tuple(map(float, entry["margins"])),
-                        entry["quiet"],
-                    )
-                    for number, entry in enumerate(config["sets"])
+
+def _read(path: Path) -> Model:
+    try:
+        with safe_open(path, "numpy") as file:
+            config = json.loads(file.metadata()["config"])
+            require_format(config["format"], FORMAT)
+            tensor = file.get_tensor
+            classes = WordClasses(*(tensor(f"words.{name}") for name in _WORD_TENSORS))
+            sets = tuple(
+                SetModel(
+                    tuple(entry["members"]),
+                    tensor(f"keys.{number}"),
+                    tensor(f"levels.{number}"),
+                    float(entry["step"]),
+                    tensor(f"slopes.{number}"),
+                    tuple(map(float, entry["margins"])),
+                    entry["quiet"],
                 )
-                return cls(WordClasses(*(tensor(f"words.{name}") for name in _WORD_TENSORS)), sets)
-        except (OSError, SafetensorError, ValueError, KeyError, TypeError) as error:
-            raise ModelError(
-                f"{path} is not a readable model of confusion sets ({error}): "
-                "run `csc-lsp train sets` again"
-            ) from error
+                for number, entry in enumerate(config["sets"])
+            )
+    except (SafetensorError, KeyError, TypeError, AttributeError, OverflowError) as error:
+        raise ValueError(f"it is not a model of confusion sets ({error})") from error
+    if not classes.is_sound() or not all(s.is_sound(classes.vectors.shape[1]) for s in sets):
+        raise ValueError("its tables are damaged")
+    return Model(classes, sets)
+
+
+TEAM_MODEL = TrainedFile("confusion-sets.safetensors", "csc-lsp train sets", _read, 200_000_000)
+
+
+@cache
+def shipped_model() -> Model:
+    try:
+        return _read(SHIPPED)
+    except (OSError, ValueError) as error:
+        raise CscError(f"{SHIPPED} cannot be used: {error}. Install csc-lsp again") from error
+
+
+def shipped_set_with(members: Members) -> SetModel | None:
+    """The shipped set that holds all these words, so that a team need not train them."""
+    return next((s for s in shipped_model().sets if set(members) <= set(s.members)), None)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -17,6 +17,8 @@ Members = tuple[str, ...]
 REACH = 10  # tokens seen on each side
 EDGE = 0  # the id of everything beyond a sentence
 APOSTROPHES = "'’‘ʼ＇´"
+# Zero-width characters, but for the joiners where they are spelling: in Arabic and Indic scripts.
+INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff](?<![\u0600-\u0dff][\u200c\u200d])")
 
 _LETTER = rf"(?:[^\W{HAN}]|[\u0300-\u036f\u064b-\u0652\u00ad])"
 _JOINER = rf"(?:[{APOSTROPHES}.\-\u2010\u2011/@\\=]|::|://|->)"
@@ -33,9 +35,15 @@ _SENTENCE_ENDS = frozenset(".!?。")
 
 def fold(token: str) -> str:
     """One spelling for all letter cases, widths and apostrophes."""
+    if len(token) == 1 and "\u4e00" <= token <= "\u9fff":  # most tokens of a Chinese text
+        return token
     if not token.isascii():
         token = unicodedata.normalize("NFKC", token.translate(_PLAIN_MARKS))
     return " ".join(token.lower().split())
+
+
+def visible(text: str) -> str:
+    return INVISIBLE.sub("", text)
 
 
 def is_chinese(members: Members) -> bool:
@@ -46,18 +54,21 @@ class Tokeniser:
     """Keeps each of `members` as one token, be it a phrase or several Han characters."""
 
     def __init__(self, members: Iterable[str] = ()) -> None:
-        long = (m for m in members if len(m) > 1 and not re.fullmatch(_WORD, m))
+        long = (m for m in members if len(m) > 1 and not _is_one_word(m))
         phrases = map(_phrase_pattern, sorted(long, key=len, reverse=True))
-        self._token = re.compile(
-            "|".join([*phrases, _ABBREVIATION, _WORD, r"--+|[^\s\u200b-\u200f\ufeff]"]),
-            re.IGNORECASE,
-        )
+        spelt = "|".join([*phrases, _ABBREVIATION])
+        self._token = re.compile(rf"(?i:{spelt})|{_WORD}|--+|[^\s\u200b-\u200f\ufeff]")
 
     def tokens(self, text: str) -> list[str]:
         return self._token.findall(text)
 
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        return [match.span() for match in self._token.finditer(text)]
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        return (match.span() for match in self._token.finditer(text))
+
+
+def _is_one_word(member: str) -> bool:
+    """Plain English is told without `_WORD`, whose ranges of Han take long to compile."""
+    return bool(re.fullmatch("[a-z]+(?:'[a-z]+)?", member) or re.fullmatch(_WORD, member))
 
 
 def _phrase_pattern(member: str) -> str:
@@ -79,11 +90,14 @@ class Stream:
         self.ids: Ids = np.array(ids, np.int32)
         self.starts: Ids = np.array(starts, np.int32)
         self.tokens = list(id_of)
-        self.folded = list(map(fold, self.tokens))
-        self._ends = np.array([not word or word in _SENTENCE_ENDS for word in self.folded])
+        folded = list(map(fold, self.tokens))
+        self._ends = np.array([not word or word in _SENTENCE_ENDS for word in folded])
         self._spellings = defaultdict[str, list[int]](list)
-        for token_id, word in enumerate(self.folded):
+        for token_id, word in enumerate(folded):
             self._spellings[word].append(token_id)
+
+    def holds_any(self, members: Members) -> bool:
+        return any(map(self._spellings.__contains__, members))
 
     def occurrences(self, members: Members) -> tuple[Ids, Ids]:
         """The positions of a set's folded members, and which member stands at each."""

@@ -1,17 +1,25 @@
 """A doubt as a finding: suggestions in the writer's style, and the words that decided it."""
 
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 
 from csc_core.context.detector import Doubt
 from csc_core.context.model import probabilities
-from csc_core.context.tokens import APOSTROPHES, REACH, Members, is_chinese
+from csc_core.context.tokens import APOSTROPHES, INVISIBLE, REACH, Members, is_chinese
 from csc_core.finding import Finding, Rule
 
 _MOST_EVIDENCE = 2  # words, or twice as many Han characters
 
 
-def finding_of(doubt: Doubt, text: str, spellings: Members) -> Finding:
-    """`text` is the doubt's passage, and `spellings` are its set's members as one writes them."""
+def usual_apostrophe(passage: str) -> str:
+    return "’" if "'" not in passage and any(mark in passage for mark in "’“") else "'"
+
+
+def finding_of(doubt: Doubt, spellings: Members, apostrophe: str) -> Finding:
+    """`spellings` are the set's members as one writes them."""
     shares = probabilities(doubt.scores)
     better = [int(rival) for rival in np.argsort(-shares) if shares[rival] > shares[doubt.written]]
     return Finding(
@@ -19,15 +27,27 @@ def finding_of(doubt: Doubt, text: str, spellings: Members) -> Finding:
         doubt.end,
         Rule.CONFUSABLE,
         float(shares[better[0]]),
-        tuple(_styled(spellings[rival], doubt.window, text) for rival in better),
+        tuple(_styled(spellings[rival], doubt.window, apostrophe) for rival in better),
         _evidence(doubt, better[0]),
     )
 
 
-def _styled(member: str, window: list[str], text: str) -> str:
-    """A member in the written word's letter case, and with the passage's apostrophe."""
+def over_invisible(findings: Iterable[Finding], passage: str) -> tuple[Finding, ...]:
+    """Move findings in the `visible` text of a passage to the passage itself."""
+    gaps = [match.start() - n for n, match in enumerate(INVISIBLE.finditer(passage))]
+    return tuple(
+        replace(
+            f,
+            start=f.start + bisect_right(gaps, f.start),
+            end=f.end + bisect_right(gaps, f.end - 1),
+        )
+        for f in findings
+    )
+
+
+def _styled(member: str, window: list[str], usual: str) -> str:
+    """A member in the written word's letter case, and with its apostrophe or the usual one."""
     written = window[REACH]
-    usual = "’" if "'" not in text and any(mark in text for mark in "’“") else "'"
     member = member.replace("'", next((mark for mark in written if mark in APOSTROPHES), usual))
     if member == "i":
         return "I"

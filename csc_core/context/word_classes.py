@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ Floats = NDArray[np.float32]
 # The rows of `Described.values`. The first four are those of `WordClasses.classes`.
 TAG, TAGS, BROAD, FINE, WORD, ENDING, CASE = range(7)
 CODE, NUMBER = "\ufffc", "0"
+_MOST_DIMENSIONS = 128  # a check takes memory for each, times the words of the text
 
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*|[a-z.]+\.")
 _CAMEL_CASE = re.compile(r"[a-z][A-Z]")
@@ -64,6 +66,23 @@ class WordClasses:
     meanings: NDArray[np.uint16]  # each word's row in the next two; row 0 is all zero
     vectors: NDArray[np.int8]  # in 127ths
     salience: NDArray[np.int8]  # in 127ths
+
+    def is_sound(self) -> bool:
+        """Whether the tables fit each other."""
+        words, vectors = max(self.keys.size, 1), self.salience.size
+        expected: list[tuple[NDArray[Any], type, tuple[int, ...]]] = [
+            (self.keys, np.uint32, (words,)),
+            (self.classes, np.uint8, (words, 4)),
+            (self.common, np.bool_, (words,)),
+            (self.meanings, np.uint16, (words,)),
+            (self.vectors, np.int8, (vectors, self.vectors.size // max(vectors, 1))),
+            (self.salience, np.int8, (vectors,)),
+        ]
+        return (
+            all(table.dtype == kind and table.shape == shape for table, kind, shape in expected)
+            and int(self.meanings.max()) < vectors
+            and 0 < self.vectors.shape[1] <= _MOST_DIMENSIONS
+        )
 
     def find(self, words: Iterable[str]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         """Each word's row, and whether it has one."""

@@ -17,7 +17,8 @@ from csc_core.context.word_classes import WordClasses
 from csc_core.errors import CscError
 from csc_core.training.confusables_classes import WordSpace, read_embeddings
 from csc_core.training.confusables_english import BROWN, EnglishTrainer, Sources
-from csc_core.training.confusables_text import as_typed, read_packages, split
+from csc_core.training.confusables_text import read_packages
+from csc_core.training.tagged import as_typed, split
 
 # Golding and Schabes 1996: percent right.
 PUBLISHED_METHODS = ("Baseline", "Trigrams", "Bayes hybrid", "Tribayes")

@@ -9,13 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from csc_core.context.classic.corpus import TaggedSentence
-from csc_core.context.model import team_model_path
+from csc_core.context.model import TEAM_MODEL
 from csc_core.context.tokens import Members, Tokeniser, fold
 from csc_core.engine import Engine
 from csc_core.finding import Finding, Rule
 from csc_core.settings import Sensitivity, Settings
 from csc_core.training.confusables_team import TeamTrainer
-from csc_core.training.confusables_text import split
+from csc_core.training.tagged import split
 
 _BREAK = "\n\n"
 _RULE_ALONE = Settings(disable=tuple(rule for rule in Rule if rule != Rule.CONFUSABLE))
@@ -117,7 +117,7 @@ def score_team(
         trainer = TeamTrainer(sets, map("".join, training))
         model = trainer.model([trainer.train(members).model for members in sets])
         with TemporaryDirectory() as root:
-            model.save(team_model_path(Path(root)))
+            TEAM_MODEL.store(Path(root), model.to_bytes())
             settings = replace(
                 _RULE_ALONE,
                 sensitivity=sensitivity,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from csc_core.engine import Engine
+from csc_core.evaluation.scores import f1
 from csc_core.evaluation.spelling_data import Passage, same_word
 from csc_core.finding import Rule
 from csc_core.settings import Sensitivity, Settings
@@ -98,7 +99,8 @@ def detection(system: System, passages: Iterable[Passage]) -> Detection:
             errors += case.is_error
             flags += flagged
             hits += case.is_error and flagged
-    return Detection(hits / max(errors, 1), hits / max(flags, 1), 2 * hits / max(errors + flags, 1))
+    recall, precision = hits / max(errors, 1), hits / max(flags, 1)
+    return Detection(recall, precision, f1(precision, recall))
 
 
 def right_first(system: System, passages: Iterable[Passage]) -> float:

@@ -1,8 +1,6 @@
 """The public data that spelling is measured on, split into a development and a test part."""
 
-import lzma
 import random
-import re
 import string
 import zlib
 from collections.abc import Callable, Iterable
@@ -13,10 +11,10 @@ from typing import Literal, TypeVar
 
 from rapidfuzz.distance import OSA
 
-from csc_core.errors import CscError
 from csc_core.spelling.tokens import normalise, tokens
 from csc_core.spelling.vocabulary import frequencies
 from csc_core.training.corpus import files_in, read_paragraphs
+from csc_core.training.rows import read_rows
 
 Part = Literal["dev", "test"]
 T = TypeVar("T")
@@ -43,18 +41,6 @@ class Passage:
     @property
     def errors(self) -> list[Case]:
         return [case for case in self.cases if case.is_error]
-
-
-def read_rows(file: Path, columns: int) -> list[list[str]]:
-    """The rows of a tab-separated file, which may be compressed with xz."""
-    try:
-        data = lzma.decompress(file.read_bytes()) if file.suffix == ".xz" else file.read_bytes()
-        rows = [line.split("\t") for line in re.split("\r?\n", data.decode("utf-8-sig")) if line]
-    except (OSError, lzma.LZMAError, UnicodeDecodeError) as error:
-        raise CscError(f"{file}: {error}") from error
-    if not rows or any(len(row) != columns for row in rows):
-        raise CscError(f"{file}: expected {columns} tab-separated columns in every row")
-    return rows
 
 
 def sample(items: list[T], most: int | None) -> list[T]:
@@ -90,18 +76,17 @@ def planted_in_compounds(articles: Iterable[str], is_word: Callable[[str], bool]
     """One random edit in each long German noun that is too rare for the frequency list."""
     words = {token.word for article in articles for token in tokens(article)}
     long_nouns = (word for word in sorted(words) if len(word) >= 14 and word.istitle())
+    rare = (word for word in long_nouns if word.casefold() not in frequencies("de"))
     rng = random.Random(0)
-    passages = []
-    for word in long_nouns:
-        if word.casefold() not in frequencies("de") and is_word(word):
-            at, letter = rng.randrange(1, len(word) - 1), rng.choice(string.ascii_lowercase)
-            a, b = word[at], word[at + 1]
-            written = (
-                word[:at] + rng.choice([b, b + a, letter + b, letter + a + b]) + word[at + 2 :]
-            )
-            if written != word:
-                passages.append(_alone(written, word))
-    return passages
+    edited = [(misspelt(word, string.ascii_lowercase, rng), word) for word in filter(is_word, rare)]
+    return [_alone(written, word) for written, word in edited if written != word]
+
+
+def misspelt(word: str, letters: str, rng: random.Random) -> str:
+    """Drop, swap, change or add a letter inside the word."""
+    at, letter = rng.randrange(1, len(word) - 1), rng.choice(letters)
+    a, b = word[at], word[at + 1]
+    return word[:at] + rng.choice([b, b + a, letter + b, letter + a + b]) + word[at + 2 :]
 
 
 def zaebuc(file: Path, split: str) -> list[Passage]:

@@ -12,7 +12,8 @@ from csc_core.evaluation.spelling_data import Part, Passage
 from csc_core.settings import Sensitivity
 from csc_core.spelling.languages import GERMAN, Language
 from csc_core.spelling.ngrams import ngrams_file
-from csc_core.training.spelling import count_ngrams, save_ngrams
+from csc_core.training.rows import read_rows
+from csc_core.training.spelling import count_ngrams
 
 T = TypeVar("T")
 Row = tuple[str, str, str]  # the measure, Hunspell's figure and ours
@@ -55,9 +56,9 @@ class Comparison:
         yield _percent("right word first", baseline, plain)
         if more_text:
             text = data.zaebuc_corrected(file, "train")
-            text += (row[1] for row in data.read_rows(more_text, 2))
+            text += (row[1] for row in read_rows(more_text, 2))
             counts = count_ngrams(text, self._language)
-            save_ngrams(counts, ngrams_file(project, self._language.code))
+            ngrams_file(self._language).store(project, counts.to_bytes())
             measure = f"right word first, with n-grams of {counts.words.total():,} words"
             yield _percent(measure, baseline, right_first(self._ours_in(project), essays))
 

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from csc_core.errors import CscError
 from csc_core.finding import Finding, Progress, Rule
+from csc_core.partial import PartialError
 from csc_core.settings import Settings
-from csc_core.spelling.dictionary import find_dictionary
+from csc_core.spelling.dictionary import find_dictionary, require_extra
 from csc_core.spelling.languages import ENGLISH, LANGUAGES, Language
+from csc_core.spelling.ngrams import Ngrams, ngrams_file
 
 
 def checked_languages(settings: Settings) -> list[Language]:
@@ -17,11 +20,6 @@ def checked_languages(settings: Settings) -> list[Language]:
     return [each for each in listed if each is not ENGLISH or Rule.SPELLING in settings.enable]
 
 
-def dictionary_file(language: Language, settings: Settings) -> Path:
-    configured = settings.dictionaries.get(language.code)
-    return find_dictionary(language, Path(configured) if configured else None)
-
-
 class SpellingChecker:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -30,7 +28,20 @@ class SpellingChecker:
     def check(self, texts: Sequence[str], progress: Progress | None = None) -> list[list[Finding]]:
         if not self._languages:
             return [[] for _ in texts]
-        files = {each: dictionary_file(each, self._settings) for each in self._languages}
+        require_extra()
         from csc_core.spelling.document import check_document
 
-        return check_document(texts, files, self._settings, progress)
+        dictionaries: dict[Language, Path] = {}
+        ngrams: dict[Language, Ngrams | None] = {}
+        problems = []
+        for language in self._languages:
+            configured = self._settings.dictionaries.get(language.code)
+            try:
+                dictionaries[language] = find_dictionary(language, configured)
+                ngrams[language] = ngrams_file(language).load(self._settings.root)
+            except CscError as error:
+                problems.append(str(error))
+        found = check_document(texts, dictionaries, ngrams, self._settings.sensitivity, progress)
+        if problems:
+            raise PartialError(problems, found)
+        return found

@@ -1,6 +1,8 @@
 """Finding and asking a Hunspell dictionary."""
 
+import codecs
 import os
+import re
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -8,8 +10,11 @@ import platformdirs
 
 from csc_core.errors import CscError
 from csc_core.spelling.languages import Language
+from csc_core.text_file import MAX_BYTES, read_bytes
 
 _EXTRA_MODULES = ("hunspell", "rapidfuzz", "wordfreq")
+_WORD_COUNT = re.compile(rb"[ \t]*([1-9]\d{0,9})[^\r\n]*\r?\n")
+_MOST_WORDS = 10_000_000  # Hunspell takes memory for as many as the first line claims
 
 
 def require_extra() -> None:
@@ -20,29 +25,32 @@ def require_extra() -> None:
         )
 
 
-def find_dictionary(language: Language, configured: Path | None = None) -> Path:
+def find_dictionary(language: Language, configured: str | Path | None = None) -> Path:
     """The .dic file for a language.
 
     `configured` names it, the .aff file beside it, both without the extension, or their folder.
     """
     require_extra()
-    if configured is None or configured.is_dir():
-        folders = [configured] if configured else _system_folders()
+    if not configured or os.path.isdir(configured):  # noqa: PTH112 (Path's may raise)
+        folders = [Path(configured)] if configured else _system_folders()
         files = [folder / f"{name}.dic" for folder in folders for name in language.dictionaries]
-    elif configured.suffix in (".aff", ".dic"):
-        files = [configured.with_suffix(".dic")]
     else:
-        files = [Path(f"{configured}.dic")]
+        files = [Path(re.sub(r"\.(?:aff|dic)$", "", str(configured)) + ".dic")]
     for file in files:
-        if file.is_file() and file.with_suffix(".aff").is_file():
+        if all(map(os.path.isfile, (file, file.with_suffix(".aff")))):
             return file
     where = f"at {configured}" if configured else "on this system"
+    name = language.dictionaries[0]
     raise CscError(
         f"No {language.name} Hunspell dictionary (a .dic and an .aff file) was found {where}. "
-        f"Install one (on Debian and Ubuntu: apt install {language.package}), or give its path in "
-        f'the settings: dictionaries = {{ {language.code} = "path/to/'
-        f'{language.dictionaries[0]}.dic" }}.'
+        f"Install one (on Debian and Ubuntu: apt install {language.package}; elsewhere, put "
+        f"{name}.dic and {name}.aff in {_user_folder()}), or give its path in the settings: "
+        f'dictionaries = {{ {language.code} = "path/to/{name}.dic" }}'
     )
+
+
+def _user_folder() -> str:
+    return platformdirs.user_data_dir("hunspell", appauthor=False)
 
 
 def _system_folders() -> list[Path]:
@@ -50,29 +58,37 @@ def _system_folders() -> list[Path]:
 
     folders = [
         *os.environ.get("DICPATH", "").split(os.pathsep),
-        platformdirs.user_data_dir("hunspell", appauthor=False),
+        _user_folder(),
         *platformdirs.site_data_dir("hunspell", appauthor=False, multipath=True).split(os.pathsep),
-        "~/Library/Spelling",
+        os.path.expanduser("~/Library/Spelling"),  # noqa: PTH111 (Path's raises without a home)
         "/Library/Spelling",
         "/usr/share/hunspell",
         "/usr/share/myspell",
     ]
     bundled = Path(hunspell.__file__).with_name("dictionaries")  # holds en_US
-    return [*(Path(folder).expanduser() for folder in folders if folder), bundled]
+    return [*map(Path, filter(None, folders)), bundled]
 
 
 class Dictionary:
     def __init__(self, file: Path) -> None:
         from hunspell import Hunspell, HunspellFilePathError
 
+        _checked_bytes(file.with_suffix(".aff"))
+        data = _checked_bytes(file).removeprefix(codecs.BOM_UTF8)
+        count = _WORD_COUNT.match(data)
+        if not count or int(count[1]) > _MOST_WORDS:
+            raise CscError(
+                f"{file}: not a Hunspell dictionary, whose first line is its count of words, "
+                f"from 1 to {_MOST_WORDS:,}"
+            )
         try:
             self._hunspell = Hunspell(file.stem, str(file.parent), system_encoding="UTF-8")
-            text = file.read_text(self._hunspell._dic_encoding, errors="replace")
-        except (OSError, HunspellFilePathError) as error:
+        except HunspellFilePathError as error:
             raise CscError(f"{file}: {error}") from error
-        count, *entries = text.lstrip("\ufeff").splitlines() or [""]
-        if not count.strip()[:1].isdigit():
-            raise CscError(f"{file}: not a Hunspell dictionary, which starts with its word count.")
+        encoding = self._hunspell._dic_encoding
+        entries = data.decode(encoding, "replace").splitlines()[1:]
+        if _is_misread(data, encoding):
+            raise CscError(f"{file}: not in {encoding}, as the SET line of its .aff file has it")
         stems = (entry.partition("/")[0].partition("\t")[0] for entry in entries)
         self.stems = [stem for stem in stems if stem.isalpha()]
 
@@ -88,3 +104,23 @@ class Dictionary:
             return tuple(self._hunspell.suggest(word))
         except UnicodeEncodeError:
             return ()
+
+
+def _checked_bytes(file: Path) -> bytes:
+    """Refuse what Hunspell would silently read as an empty file, or could not hold."""
+    data = read_bytes(file)
+    if len(data) > MAX_BYTES:
+        raise CscError(f"{file}: too large: the limit is {MAX_BYTES // 10**6} MB")
+    if b"\0" in data or (b"\r" in data and b"\n" not in data):
+        raise CscError(
+            f"{file}: Hunspell reads neither UTF-16 nor CR line ends; save it as UTF-8 with LF"
+        )
+    return data
+
+
+def _is_misread(data: bytes, encoding: str) -> bool:
+    """Whether an editor has saved UTF-8 over an 8-bit dictionary, or the reverse."""
+    beyond_ascii = len(data) - len(data.decode("ascii", "ignore"))
+    not_utf8 = len(data) - len(data.decode("utf-8", "ignore").encode())
+    is_utf8 = 2 * not_utf8 < beyond_ascii  # real dictionaries have a few stray bytes
+    return beyond_ascii > 0 and is_utf8 != (codecs.lookup(encoding).name == "utf-8")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from csc_core.finding import Finding, Progress, Rule
-from csc_core.settings import Settings
+from csc_core.settings import Sensitivity
 from csc_core.spelling.doubt import Candidate, Doubt, Place
 from csc_core.spelling.languages import ENGLISH, Language
-from csc_core.spelling.ngrams import Ngrams, load_ngrams, ngrams_file
+from csc_core.spelling.ngrams import Ngrams
 from csc_core.spelling.sentence_language import possible_languages
 from csc_core.spelling.speller import Speller, load_speller
 from csc_core.spelling.tokens import Token, dressed_like, sentences, tokens
@@ -39,7 +39,8 @@ class _Suspect:
 def check_document(
     texts: Sequence[str],
     dictionaries: Mapping[Language, Path],
-    settings: Settings,
+    ngrams: Mapping[Language, Ngrams | None],
+    sensitivity: Sensitivity,
     progress: Progress | None,
 ) -> list[list[Finding]]:
     suspects: list[_Suspect] = []
@@ -57,8 +58,6 @@ def check_document(
                 spellers[language] = load_speller(language, dictionaries[language])
             suspects.extend(_suspects(index, sentence, [spellers[each] for each in languages]))
 
-    root = settings.root
-    ngrams = {each: load_ngrams(ngrams_file(root, each.code)) for each in spellers} if root else {}
     habits = Counter(suspect.doubt.undotted for suspect in suspects if not suspect.doubt.accepted)
     findings: list[list[Finding]] = [[] for _ in texts]
     for suspect in sorted(suspects, key=lambda suspect: suspect.token.start):
@@ -67,7 +66,7 @@ def check_document(
             margin -= min(REPETITION * math.log10(occurrences[token.word]), MOST_REPETITION)
         elif doubt.accepted:  # فكره is "his idea", unless this writer often has ه for ة
             margin += _habit(habits[doubt.undotted] / words[token.script])
-        if margin > MARGINS[settings.sensitivity]:
+        if margin > MARGINS[sensitivity]:
             typed = texts[suspect.passage][token.start : token.end]
             ranked = _ranked(suspect, ngrams.get(suspect.language))[:MOST_SUGGESTIONS]
             suggestions = tuple(dressed_like(typed, candidate.word) for candidate in ranked)

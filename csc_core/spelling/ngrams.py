@@ -4,22 +4,19 @@ import json
 import math
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
-from csc_core.errors import CscError
-from csc_core.project import TRAINED_FOLDER
+from csc_core.spelling.languages import Language
+from csc_core.text_file import MAX_BYTES
+from csc_core.trained import TrainedFile, require_format
 
-FORMAT_VERSION = 1
+FORMAT = 1
 
 # How many words of text the general frequencies count for, against the team's words and against
 # the words that follow one word. Chosen on ZAEBUC's development part.
 _WORDS_PRIOR = 1_000_000
 _PAIRS_PRIOR = 300
-
-
-def ngrams_file(root: Path, code: str) -> Path:
-    return root / TRAINED_FOLDER / f"spelling-{code}.json"
 
 
 @dataclass(frozen=True)
@@ -43,31 +40,24 @@ class Ngrams:
             gain += math.log10(beside / (self.words[neighbour] + _PAIRS_PRIOR) / alone)
         return gain
 
-    def to_json(self) -> str:
-        content = {"version": FORMAT_VERSION, "words": self.words, "pairs": self.pairs}
-        return json.dumps(content, ensure_ascii=False, indent=0, sort_keys=True) + "\n"
+    def to_bytes(self) -> bytes:
+        content = {"version": FORMAT, "words": self.words, "pairs": self.pairs}
+        return f"{json.dumps(content, ensure_ascii=False, indent=0, sort_keys=True)}\n".encode()
 
 
-def load_ngrams(file: Path) -> Ngrams | None:
-    """None if nothing was trained. The file is read again only when it has changed."""
-    if not file.is_file():
-        return None
-    status = file.stat()
-    return _read(file, status.st_mtime_ns, status.st_size)
+def ngrams_file(language: Language) -> TrainedFile[Ngrams]:
+    return TrainedFile(f"spelling-{language.code}.json", "csc-lsp train spelling", _read, MAX_BYTES)
 
 
-@lru_cache(8)
-def _read(file: Path, _modified: int, _size: int) -> Ngrams:
-    advice = "Run csc-lsp train spelling again, or delete the file."
-    try:
-        content = json.loads(file.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise CscError(f"{file}: {error}. {advice}") from error
-    match content:
-        case {"version": int(version)} if version > FORMAT_VERSION:
-            raise CscError(f"{file}: written by a newer csc-lsp. Upgrade csc-lsp. {advice}")
-        case {"version": int(), "words": dict(words), "pairs": dict(pairs)} if all(
-            type(count) is int and 0 < count < 2**63 for count in (*words.values(), *pairs.values())
-        ):
+def _read(file: Path) -> Ngrams:
+    content = json.loads(file.read_bytes())
+    if isinstance(content, dict) and "version" in content:
+        require_format(content["version"], FORMAT)
+        words, pairs = content.get("words"), content.get("pairs")
+        if _are_counts(words) and _are_counts(pairs):
             return Ngrams(Counter(words), Counter(pairs))
-    raise CscError(f"{file}: not a file of word counts. {advice}")
+    raise ValueError("it is not a file of word counts")
+
+
+def _are_counts(table: object) -> bool:
+    return isinstance(table, dict) and all(type(n) is int and 0 < n < 2**63 for n in table.values())

@@ -266,9 +266,10 @@ def _with_sharp_s(key: str, like: str) -> str:
 
 def load_speller(language: Language, dictionary_file: Path) -> Speller:
     """One speller a process for each dictionary, made again when the dictionary changes."""
-    return _load(language, dictionary_file, dictionary_file.stat().st_mtime_ns)
+    files = dictionary_file, dictionary_file.with_suffix(".aff")
+    return _load(language, dictionary_file, *(file.stat().st_mtime_ns for file in files))
 
 
 @lru_cache(6)
-def _load(language: Language, dictionary_file: Path, _modified: int) -> Speller:
+def _load(language: Language, dictionary_file: Path, *_modified: int) -> Speller:
     return Speller(language, dictionary_file)

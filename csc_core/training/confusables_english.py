@@ -16,7 +16,8 @@ from csc_core.context.tokens import Ids, Members, Stream, Tokeniser
 from csc_core.context.word_classes import WordClasses
 from csc_core.training.confusables import Examples, fit, margin_for, planted_recall
 from csc_core.training.confusables_classes import WordSpace, read_embeddings
-from csc_core.training.confusables_text import as_typed, read_packages, read_tagged, split
+from csc_core.training.confusables_text import read_packages
+from csc_core.training.tagged import as_typed, read_tagged, split
 
 
 def sets_named(names: str) -> list[Members]:
@@ -142,7 +143,7 @@ def main() -> None:
     tagged, _ = split(read_tagged(args.brown), SHIPPED_SPLIT)
     brown = Sources({BROWN: [as_typed(sentence.words) for sentence in tagged]})
     classes = WordSpace(packages.stream, embeddings).word_classes(tagged)
-    EnglishTrainer([packages, brown], classes).model().save(args.output)
+    args.output.write_bytes(EnglishTrainer([packages, brown], classes).model().to_bytes())
 
 
 if __name__ == "__main__":

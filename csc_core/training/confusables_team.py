@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from csc_core.context.checker import shipped_model, shipped_set_with
 from csc_core.context.detector import rival_leads
-from csc_core.context.model import Model, SetModel
+from csc_core.context.model import LEAST_MARGIN, Model, SetModel, shipped_model, shipped_set_with
 from csc_core.context.sets import set_name
-from csc_core.context.tokens import Members, Stream, Tokeniser
+from csc_core.context.tokens import Members, Stream, Tokeniser, visible
 from csc_core.context.word_classes import Floats
 from csc_core.errors import CscError
 from csc_core.training.confusables import Examples, fit, margin_for, planted_recall
@@ -18,7 +17,6 @@ LEAST_USES = 10  # of each member, in different contexts
 MOST_USES = 10_000  # of each member; more take time and add little
 MOST_FEATURES = 30_000
 FOLDS = 5
-LEAST_MARGIN = 2.0
 # A member's false alarms stay under both of these. On People's Daily's training articles a share
 # of 0.005 let one odd use silence a set.
 ALARMS_PER_USE, ALARMS_PER_TOKEN = 0.02, 1e-5
@@ -38,7 +36,7 @@ class Trained:
 class TeamTrainer:
     def __init__(self, sets: Iterable[Members], passages: Iterable[str]) -> None:
         tokeniser = Tokeniser(member for members in sets for member in members)
-        self._stream = Stream(map(tokeniser.tokens, dict.fromkeys(passages)))
+        self._stream = Stream(map(tokeniser.tokens, dict.fromkeys(map(visible, passages))))
         self._classes = shipped_model().word_classes
         self._described = self._classes.describe(self._stream.tokens)
 

@@ -1,51 +1,13 @@
-"""Tagged corpora, and English prose from unpacked Debian packages."""
+"""English prose from unpacked Debian packages."""
 
 import gzip
 import html
-import lzma
-import random
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
-from csc_core.context.classic.corpus import TaggedSentence
 from csc_core.context.word_classes import CODE
 from csc_core.errors import CscError
-
-T = TypeVar("T")
-
-TEST_SHARE = 0.2
-_TAG_DECORATION = re.compile(r"(?<=/)FW-|-(?:TL|HL|NC)\b")
-_BROWN_SPACING = re.compile(r" (?=[.,;:?!)]|'')|(?<=``) |(?<=\() ")
-
-
-def as_typed(words: Iterable[str]) -> str:
-    """A sentence of the Brown corpus as one would type it."""
-    text = _BROWN_SPACING.sub("", " ".join(words))
-    return re.sub(r"([;:?!])\1", r"\1", re.sub(r"``|''", '"', text))
-
-
-def read_tagged(path: Path) -> list[TaggedSentence]:
-    """Read xz-compressed rows of an id, a tab and `word/TAG` tokens."""
-    try:
-        rows = [row.split("\t") for row in lzma.decompress(path.read_bytes()).decode().splitlines()]
-        sentences = []
-        for source, tokens in rows:
-            plain = _TAG_DECORATION.sub("", tokens)
-            words, tags = zip(*(token.rsplit("/", 1) for token in plain.split()), strict=True)
-            sentences.append(TaggedSentence(source, words, tags))
-    except (OSError, lzma.LZMAError, ValueError) as error:
-        raise CscError(f"{path}: expected xz rows of an id, a tab and word/TAG: {error}") from error
-    return sentences
-
-
-def split(items: Sequence[T], seed: int) -> tuple[list[T], list[T]]:
-    """A random four fifths for training, and the rest."""
-    shuffled = random.Random(seed).sample(items, len(items))
-    cut = round(len(items) * TEST_SHARE)
-    return shuffled[cut:], shuffled[:cut]
-
 
 _HTML_PARAGRAPH = re.compile(r"<p(?:\s[^>]*)?>(.*?)(?=</p>|<p[\s>]|<pre|<[uod]l|<table|<h\d)", re.S)
 _HTML_CODE = re.compile(r"<(code|tt|kbd|samp|var)\b.*?</\1>", re.S)

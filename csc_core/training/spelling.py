@@ -2,19 +2,13 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from pathlib import Path
 
 from csc_core.spelling.languages import Language
 from csc_core.spelling.ngrams import Ngrams
 from csc_core.spelling.sentence_language import possible_languages
 from csc_core.spelling.tokens import sentences, tokens
-from csc_core.text_file import update_text
 
 MOST_PAIRS = 500_000  # keeps the file near 10 MB
-
-
-def save_ngrams(counts: Ngrams, file: Path) -> None:
-    update_text(file, lambda _: counts.to_json())
 
 
 def count_ngrams(passages: Iterable[str], language: Language) -> Ngrams:

@@ -7,15 +7,16 @@ from pathlib import Path
 from tqdm import tqdm
 from wcwidth import wcswidth
 
-from csc_core.context.checker import shipped_model
 from csc_core.context.classic.corpus import TaggedSentence
+from csc_core.context.model import shipped_model
 from csc_core.context.sets import set_name, team_sets
 from csc_core.errors import CscError
 from csc_core.evaluation.confusables_methods import PUBLISHED, Comparison, published_percents
 from csc_core.evaluation.confusables_rule import RuleScore, score_shipped, score_team
 from csc_core.settings import SENSITIVITIES
 from csc_core.training.confusables_english import SHIPPED_SPLIT
-from csc_core.training.confusables_text import as_typed, prose_in, read_tagged, split
+from csc_core.training.confusables_text import prose_in
+from csc_core.training.tagged import as_typed, read_tagged, split
 from csc_lsp.cli.terminal import printable
 
 _MOST_USES = 2_000  # of a set, at which errors are planted
@@ -26,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "corpus",
         type=Path,
         metavar="CORPUS",
-        help="Brown or People's Daily, as xz-compressed rows of an id, a tab and word/TAG tokens",
+        help="Brown or People's Daily, as rows of an id, a tab and word/TAG tokens; may be .xz",
     )
     what = parser.add_mutually_exclusive_group()
     what.add_argument(

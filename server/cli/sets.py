@@ -6,12 +6,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from csc_core.context.proposals import one_edit_apart, sounding_alike
+from csc_core.context.tokens import visible
 from csc_core.errors import CscError
 from csc_core.lines import LINE_END
 from csc_core.text_file import MAX_BYTES, decode, read_text
 from csc_lsp.cli.terminal import counted, notify
 
 _WAYS = {"sound": sounding_alike, "edit": one_edit_apart}
+_LONGEST_WORD = 100
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,8 +47,10 @@ def _read_words(name: str) -> list[str]:
     file = (
         decode(sys.stdin.buffer.read(MAX_BYTES + 1), "<stdin>") if stdin else read_text(Path(name))
     )
-    firsts = (word for line in LINE_END.split(file.text) for word in line.split()[:1])
+    firsts = (word for line in LINE_END.split(visible(file.text)) for word in line.split()[:1])
     words = [word for word in firsts if word.isprintable() and not word.startswith("#")]
     if not words:
         raise CscError(f"{name}: expected a word at the start of each line, and found none")
+    if max(map(len, words)) > _LONGEST_WORD:
+        raise CscError(f"{name}: not a word list: it has a word of over {_LONGEST_WORD} characters")
     return list(dict.fromkeys(words))

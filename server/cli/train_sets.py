@@ -3,18 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from csc_core.context.checker import shipped_set_with
-from csc_core.context.model import team_model_path
+from csc_core.context.model import TEAM_MODEL, shipped_set_with
 from csc_core.context.sets import set_name, team_sets
 from csc_core.context.tokens import Members
 from csc_core.errors import CscError
 from csc_core.project import SETTINGS_FILE, settings_for
-from csc_core.prose import extract
 from csc_core.training.confusables_team import TeamTrainer, TooLittleTextError, Trained
 from csc_lsp.cli.inputs import Inputs
 from csc_lsp.cli.options import add_input_arguments
-from csc_lsp.cli.progress import Bar
 from csc_lsp.cli.terminal import counted, notify, printable
+from csc_lsp.cli.training_text import training_text
 
 _WEAK_RECALL = 0.25
 
@@ -30,9 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     inputs = Inputs(args)
     root, sets = _project([Path(SETTINGS_FILE), *inputs.paths[:1]])
-    trainer = TeamTrainer(sets, _passages(inputs))
-    if inputs.errors:
-        raise CscError("nothing was trained, since some of the text could not be read")
+    trainer = TeamTrainer(sets, training_text(inputs))
     models = []
     for members, spellings in sets.items():
         try:
@@ -46,8 +42,8 @@ def run(args: Namespace) -> int:
             models.append(trained.model)
             print(printable(f"{set_name(spellings)}: {_summary(trained)}"))
     if models:
-        trainer.model(models).save(team_model_path(root))
-        notify(f"wrote {counted(len(models), 'set')} to {team_model_path(root)}")
+        path = TEAM_MODEL.store(root, trainer.model(models).to_bytes())
+        notify(f"wrote {counted(len(models), 'set')} to {path}")
     return inputs.exit_status(0)
 
 
@@ -62,16 +58,6 @@ def _project(files: list[Path]) -> tuple[Path, dict[Members, Members]]:
     raise CscError(
         f'there are no sets to train: put confusion_sets = [["权利", "权力"]] in {SETTINGS_FILE}'
     )
-
-
-def _passages(inputs: Inputs) -> list[str]:
-    texts: list[str] = []
-    for document in inputs.documents(Bar("reading")):
-        try:
-            texts += (passage.text for passage in extract(document.file.text, document.language))
-        except CscError as error:
-            inputs.fail(f"{document.name}: {error}")
-    return texts
 
 
 def _summary(trained: Trained) -> str:

@@ -12,15 +12,16 @@ from csc_core.spelling.checker import checked_languages
 from csc_core.spelling.dictionary import require_extra
 from csc_core.spelling.languages import LANGUAGES
 from csc_core.spelling.ngrams import ngrams_file
+from csc_lsp.cli.inputs import Inputs
+from csc_lsp.cli.options import add_input_arguments
 from csc_lsp.cli.terminal import notify
+from csc_lsp.cli.training_text import training_text
 
 FEWEST_WORDS = 200
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help="proofread documents or folders"
-    )
+    add_input_arguments(parser, stdin=True)
     parser.add_argument(
         "--language",
         action="append",
@@ -31,8 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     require_extra()
-    from csc_core.training.corpus import files_in, read_paragraphs
-    from csc_core.training.spelling import count_ngrams, save_ngrams
+    from csc_core.training.spelling import count_ngrams
 
     settings, problems = settings_for(Path(SETTINGS_FILE))  # those of any file in this folder
     if problems:
@@ -43,7 +43,7 @@ def run(args: Namespace) -> int:
             "this project checks no language's spelling; give --language, "
             f'or set languages = ["de"] or ["ar"] in {SETTINGS_FILE}'
         )
-    passages = [passage for file in files_in(args.paths) for passage in read_paragraphs(file)]
+    passages = training_text(Inputs(args))
     too_few = []
     for language in languages:
         counts = count_ngrams(passages, language)
@@ -51,8 +51,7 @@ def run(args: Namespace) -> int:
         if counts.words.total() < FEWEST_WORDS:
             too_few.append(words)
         else:
-            file = ngrams_file(settings.root or Path(), language.code)
-            save_ngrams(counts, file)
+            file = ngrams_file(language).store(settings.root or Path(), counts.to_bytes())
             notify(f"wrote {file} from {words}")
     if too_few:
         raise CscError(f"too little text: {', '.join(too_few)}; training takes {FEWEST_WORDS}")

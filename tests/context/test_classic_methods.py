@@ -8,7 +8,9 @@ from csc_core.context.classic.corpus import Blank, TagDictionary, TaggedSentence
 from csc_core.context.classic.evidence import Evidence, Feature
 from csc_core.context.classic.methods import ClassicMethods
 from csc_core.context.classic.trigrams import TagTrigrams
+from csc_core.errors import CscError
 from csc_core.evaluation.confusables_methods import PUBLISHED, published_percents
+from csc_core.training.tagged import read_tagged
 
 
 def tagged(text):
@@ -131,7 +133,25 @@ def test_the_command_trains_and_scores_chinese_sets(csc, tmp_path):
     assert list(table(output)["权利/权力"].values())[1:] == ["20", "100.0%", "0"]
 
 
-@pytest.mark.parametrize(("row", "said"), [("no tags", "word/TAG"), ("a\tHi/UH", "too few uses")])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_corpus_reads_the_same_however_it_is_saved(tmp_path, encoding, end):
+    data = (f"a\t公民/n 享有/v 权利/n{end}" * 3 + end).encode(encoding)
+    (tmp_path / "a.tsv").write_bytes(data)
+    (tmp_path / "a.xz").write_bytes(lzma.compress(data, preset=0))
+    expected = [TaggedSentence("a", ("公民", "享有", "权利"), ("n", "v", "n"))] * 3
+    assert read_tagged(tmp_path / "a.tsv") == read_tagged(tmp_path / "a.xz") == expected
+
+
+def test_a_corpus_cut_short_is_an_error(tmp_path):
+    (tmp_path / "a.xz").write_bytes(lzma.compress(b"a\tHi/UH", preset=0)[:-9])
+    with pytest.raises(CscError, match=r"a\.xz: cannot be read"):
+        read_tagged(tmp_path / "a.xz")
+
+
+@pytest.mark.parametrize(
+    ("row", "said"), [("a\tno tags", "word/TAG"), ("a\tHi/UH", "too few uses")]
+)
 def test_a_wrong_corpus_is_an_error(csc, tmp_path, row, said):
     write_corpus(tmp_path, [row])
     done = csc("eval", "confusables", "corpus.xz")

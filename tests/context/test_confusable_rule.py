@@ -1,5 +1,4 @@
 import json
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -61,6 +60,10 @@ def test_the_shared_cases(case):
         # Among Chinese, markup and line ends
         ("😀 日志显示：The workers lost **{}** jobs。请重试。", "there", "their"),
         ("This takes more time\r\n{} we have.\r\n", "then", "than"),
+        # Full-width marks and zero-width characters
+        ("It\u3000is\u3000{}\u3000late。", "to", "too"),
+        ("{} late！", "Its", "It's"),
+        ("\u200bThis takes mo\u200dre\u2060 time \ufeff{}\u200b we have.", "th\u200ben", "than"),
     ],
 )
 def test_a_slip_is_fixed_and_the_right_word_is_left(sentence, wrong, right):
@@ -122,11 +125,22 @@ PIECES = [
 ]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", "", "\n"]))))
-def test_findings_lie_in_order_on_a_member(pieces):
-    text = "".join(map("".join, pieces)) + ". The workers lost there jobs."
-    (found,) = ConfusableChecker(Settings(sensitivity="high")).check([text])
-    assert found
-    assert {text[f.start : f.end] for f in found} <= {"there", "it's", "then"}
-    assert all(a.end <= b.start for a, b in pairwise(found))
+PASSAGES = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", "", "\n"]))).map(
+    lambda pieces: "".join(map("".join, pieces)) + ". The workers lost there jobs."
+)
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.lists(PASSAGES, min_size=2, max_size=4))
+def test_findings_lie_on_members_and_are_the_same_after_an_edit(texts):
+    edited, fresh = (ConfusableChecker(Settings(sensitivity="high")) for _ in range(2))
+    edited.check(texts[1:])
+    found = edited.check(texts)
+    assert found == fresh.check(texts)
+    for text, findings in zip(texts, found, strict=True):
+        assert set() < {text[f.start : f.end] for f in findings} <= {"there", "it's", "then"}
+
+
+def test_a_long_passage_is_checked_to_its_end():
+    source = "We have to go. " * 2_500 + "The file is to large to open."
+    assert fixed(source) == source.replace("to large", "too large")

@@ -32,15 +32,18 @@ def test_homophones_share_a_pronunciation_but_for_weak_vowels():
 
 
 def test_the_command_prints_settings(csc, tmp_path):
-    words = "# ours\r\n权利\t12\r\n权力\t9\r\nform\r\nfrom\r\ncite\r\nsite\r\nsight\r\ntable\r\n"
+    words = (
+        "# ours\r\n权利\t12\r\n权\u200b力\t9\r\nform\r\nfrom\r\ncite\r\nsite\r\nsight\r\ntable\r\n"
+    )
     (tmp_path / "words.txt").write_text(words, "utf-16", newline="")
     sets = tomllib.loads(csc("sets", "words.txt").stdout)["confusion_sets"]
     assert sets == [["cite", "site", "sight"], ["权利", "权力"], ["form", "from"]]
     assert len(team_sets(sets)) == 3
 
 
-def test_an_empty_list_is_an_error(csc, tmp_path):
-    (tmp_path / "words.txt").write_text("\n")
+@pytest.mark.parametrize(("text", "said"), [("\n", "found none"), ("字" * 999, "not a word list")])
+def test_what_is_no_list_is_an_error(csc, tmp_path, text, said):
+    (tmp_path / "words.txt").write_text(text, "utf-8")
     done = csc("sets", "words.txt")
     assert done.returncode == 2
-    assert "found none" in done.stderr
+    assert said in done.stderr

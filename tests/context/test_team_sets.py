@@ -1,16 +1,22 @@
 import json
+import shutil
 from itertools import product
+from pathlib import Path
 
+import numpy as np
 import pytest
-from safetensors.numpy import save_file
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
 
 from csc_core.context.checker import ConfusableChecker
-from csc_core.context.model import team_model_path
+from csc_core.context.model import TEAM_MODEL
 from csc_core.errors import CscError
+from csc_core.partial import PartialError
 from csc_core.settings import Settings
 from csc_core.training.confusables_team import TeamTrainer, TooLittleTextError
 
 CHINESE_RULES = "sound,shape,particle,missing,extra,order,word"
+STORED = Path(__file__).with_name("format-1.safetensors")  # of 权利/权力 and cache/cash
 
 
 def sentences(*slots):
@@ -45,7 +51,7 @@ def check(folder, text, *sets):
 
 def train(folder, passages, members):
     trainer = TeamTrainer([members], passages)
-    trainer.model([trainer.train(members).model]).save(team_model_path(folder))
+    TEAM_MODEL.store(folder, trainer.model([trainer.train(members).model]).to_bytes())
 
 
 def test_train_then_check(csc, tmp_path):
@@ -98,7 +104,7 @@ def test_training_that_cannot_be_done_says_why(csc, tmp_path, sets, path, said):
     done = csc("train", "sets", path)
     assert done.returncode == 2
     assert said in done.stderr
-    assert not team_model_path(tmp_path).exists()
+    assert not TEAM_MODEL.path(tmp_path).exists()
 
 
 def test_a_repeated_sentence_is_one_use():
@@ -127,15 +133,89 @@ def test_a_retrained_shipped_set_keeps_what_it_knew(tmp_path):
 
 def test_the_model_holds_none_of_the_text(tmp_path):
     train(tmp_path, [f"Zanzibar says: {text}" for text in ENGLISH], ("cache", "cash"))
-    assert b"anzibar" not in team_model_path(tmp_path).read_bytes()
+    assert b"anzibar" not in TEAM_MODEL.path(tmp_path).read_bytes()
 
 
-def test_a_damaged_or_newer_model_is_named(tmp_path):
-    path = team_model_path(tmp_path)
-    path.parent.mkdir()
-    path.write_bytes(b"not a model")
-    with pytest.raises(CscError, match="not a readable model"):
-        check(tmp_path, "We pay in cash.", ("cache", "cash"))
-    save_file({}, path, {"config": '{"format": 99}'})
-    with pytest.raises(CscError, match="has format 99"):
-        check(tmp_path, "We pay in cash.", ("cache", "cash"))
+@pytest.fixture
+def stored(tmp_path):
+    TEAM_MODEL.path(tmp_path).parent.mkdir()
+    return Path(shutil.copy(STORED, TEAM_MODEL.path(tmp_path)))
+
+
+def problem_beside_findings(folder, *sets):
+    with pytest.raises(PartialError) as raised:
+        check(folder, "The workers lost there jobs last year.", *sets)
+    assert [found.suggestions[0] for found in raised.value.found[0]] == ["their"]
+    return str(raised.value)
+
+
+def test_a_model_of_the_first_release_still_works(tmp_path, stored):
+    text = "干部不得滥用手中的权\u200b利。You flush the cash on disk."
+    found = check(tmp_path, text, ("权利", "权力"), ("cache", "cash"))
+    assert {(text[f.start : f.end], *f.suggestions) for f in found} == {
+        ("权\u200b利", "权力"),
+        ("cash", "cache"),
+    }
+
+
+def test_a_set_that_cannot_be_checked_leaves_the_others_on(tmp_path, stored):
+    said = problem_beside_findings(tmp_path, ("制定", "制订"), ("Git", "git"), ("cache", "cash"))
+    assert "no model is trained for 制定/制订. Run" in said
+    assert "Git/git needs 2 to 20 words" in said
+
+
+def test_a_running_checker_notices_new_training(tmp_path):
+    members, texts = ("cache", "cash"), ["You flush the cash on disk."]
+    checker = ConfusableChecker(Settings(confusion_sets=(members,), root=tmp_path))
+    with pytest.raises(PartialError):
+        checker.check(texts)
+    train(tmp_path, ENGLISH, members)
+    assert checker.check(texts)[0][0].suggestions == ("cache",)
+
+
+@pytest.mark.parametrize("size", [0, 100, -1])
+def test_a_model_cut_short_is_named(tmp_path, stored, size):
+    stored.write_bytes(STORED.read_bytes()[:size])
+    assert f"{stored} cannot be used" in problem_beside_findings(tmp_path, ("cache", "cash"))
+
+
+@pytest.mark.parametrize(
+    ("tensors", "config", "said"),
+    [
+        ({}, ('"format": 1', '"format": 99'), "has format 99"),
+        ({}, ('"sets": ', '"sets": ' + "[" * 100_000), "cannot be used"),
+        ({}, ('"cache"', '["cache"]'), "damaged"),
+        ({}, ('"margins": [', '"margins": [-9, -9], "": ['), "damaged"),
+        ({"words.vectors": np.zeros((1, 100_000), np.int8)}, ("", ""), "damaged"),
+        ({"keys.0": np.zeros(0, np.uint32)}, ("", ""), "damaged"),
+        ({"slopes.0": np.full((160, 2), np.nan, np.float32)}, ("", ""), "damaged"),
+    ],
+)
+def test_a_newer_or_inconsistent_model_is_named(tmp_path, stored, tensors, config, said):
+    with safe_open(STORED, "numpy") as file:
+        metadata = {"config": file.metadata()["config"].replace(*config)}
+    save_file(load_file(STORED) | tensors, stored, metadata)
+    assert said in problem_beside_findings(tmp_path, ("cache", "cash"))
+
+
+def test_a_huge_model_is_not_read(tmp_path, stored):
+    with stored.open("r+b") as file:
+        file.truncate(TEAM_MODEL.most_bytes + 1)
+    assert "limit of 200 MB" in problem_beside_findings(tmp_path, ("cache", "cash"))
+
+
+def test_training_writes_nothing_through_a_link(tmp_path):
+    project, outside = tmp_path / "project", tmp_path / "outside"
+    project.mkdir()
+    outside.mkdir()
+    (project / ".csc").symlink_to(outside, target_is_directory=True)
+    with pytest.raises(CscError, match="link out of the project"):
+        TEAM_MODEL.store(project, b"model")
+    assert not list(outside.iterdir())
+
+    (project / ".csc").unlink()
+    (project / ".csc").mkdir()
+    (outside / "notes").write_bytes(b"notes")
+    TEAM_MODEL.path(project).symlink_to(outside / "notes")
+    assert TEAM_MODEL.store(project, b"model").read_bytes() == b"model"
+    assert (outside / "notes").read_bytes() == b"notes"

@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 from csc_core.finding import Rule
+from csc_core.partial import PartialError
+from csc_core.settings import Settings
+from csc_core.spelling.checker import SpellingChecker
 from csc_lsp.cli.dispatch import dispatch
 
 ONLY_SPELLING = f"disable = {json.dumps([rule for rule in Rule if rule != Rule.SPELLING])}\n"
@@ -73,15 +76,35 @@ def test_a_dictionary_at_a_path_in_the_settings(csc, path):
         ({}, "apt install hunspell-de-de"),
         ({"de.dic": "1\nHaus\n"}, "a .dic and an .aff file"),
         ({"de.dic": "<html>", "de.aff": ""}, "not a Hunspell dictionary"),
+        ({"de.dic": "250000000\nHaus\n", "de.aff": ""}, "from 1 to 10,000,000"),
+        ({"de.dic": "1\rHaus\r", "de.aff": ""}, "de.dic: Hunspell reads neither"),
+        ({"de.dic": "1\nHaus\n", "de.aff": ("SET UTF-8", "utf-16")}, "de.aff: Hunspell reads"),
+        ({"de.dic": "1\nTür\n", "de.aff": "SET ISO8859-1\n"}, "not in ISO8859-1"),
+        ({"de.dic": ("1\nTür\n", "latin-1"), "de.aff": "SET UTF-8\n"}, "not in UTF-8"),
     ],
 )
 def test_an_unusable_dictionary_is_an_error(csc, files, message):
     write(".csc.toml", f'{ONLY_SPELLING}languages = ["de"]\ndictionaries = {{ de = "de.dic" }}')
     for name, text in {"a.txt": "Das Haus", **files}.items():
-        write(name, text)
+        write(name, *(text if isinstance(text, tuple) else [text]))
     status, _, err = csc("check a.txt")
     assert status == 2
     assert message in err
+
+
+def test_a_dictionary_as_notepad_saves_it(csc):
+    write(".csc.toml", f'{ONLY_SPELLING}languages = ["de"]\ndictionaries = {{ de = "词 典" }}')
+    write("词 典/de.aff", "SET UTF-8\r\nSFX A Y 1\r\nSFX A 0 e .\r\n", "utf-8-sig")
+    write("词 典/de.dic", "1\r\nZwörgelquax/A\r\n", "utf-8-sig")
+    write("a.txt", "Zwörgelqaux, Zwörgelquaxe")
+    assert best(csc("check a.txt --format json")[1]) == [("Zwörgelqaux", "Zwörgelquax")]
+
+
+def test_a_missing_dictionary_leaves_the_other_language_on(tmp_path):
+    settings = Settings(languages=("de", "ar"), dictionaries={"ar": str(tmp_path)})
+    with pytest.raises(PartialError, match="No Arabic") as raised:
+        SpellingChecker(settings).check(["Die Maschiene läuft."])
+    assert raised.value.found[0][0].suggestions[0] == "Maschine"
 
 
 @pytest.mark.parametrize("command", ["check a.txt", "train spelling a.txt"])
@@ -97,14 +120,26 @@ def test_training_ranks_by_the_teams_text(csc):
     write("a.txt", "Wir prüfen die Leisung.")
     assert best(csc("check a.txt --format json")[1]) == [("Leisung", "Leistung")]
     write("texte/b.md", "Wir prüfen die Leitung an der Wand.\n\n" * 40)
+    write("texte/privat.md", "Das ist ein Geheimnis.")
+    write(".gitignore", "privat.md")
+    write(".csc/spelling-de.json", "\0damaged")
     assert csc("train spelling texte --language de")[0] == 0
+    assert best(csc("check a.txt --format json")[1]) == [("Leisung", "Leitung")]
+    assert b"geheimnis" not in Path(".csc/spelling-de.json").read_bytes()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_counts_of_the_first_release_still_work_however_they_are_saved(csc, encoding):
+    write("a.txt", "Wir prüfen die Leisung.")
+    counts = '{"pairs": {"die leitung": 90},\r\n"version": 1, "words": {"die": 90, "leitung": 90}}'
+    write(".csc/spelling-de.json", counts, encoding)
     assert best(csc("check a.txt --format json")[1]) == [("Leisung", "Leitung")]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("{", "train spelling again"),
+        ("{", "train spelling` again"),
         ('{"version": 1, "words": {"a": -1}, "pairs": {}}', "not a file of word counts"),
         ('{"version": 2}', "newer csc-lsp"),
     ],

@@ -38,6 +38,7 @@ def fixed(source, languages, **keys):
         ("de", "Ein Sonnenblumenkrenbrot, bitte.", "Ein Sonnenblumenkernbrot, bitte."),
         ("de", "Die Stadtwahlbehröde zählt.", "Die Stadtwahlbehörde zählt."),
         ("de", "😀 Die **Addresse** fehlt.", "😀 Die **Adresse** fehlt."),
+        ("de", "Die Masch\u200biene\u3000läuft。", "Die Masch\u200bine\u3000läuft。"),
         ("ar", "ذهبت الى البيت", "ذهبت إلى البيت"),  # hamza
         ("ar", "هو مسؤل كبير", "هو مسؤول كبير"),
         ("ar", "درست في الجامعه", "درست في الجامعة"),  # taa marbuta
