@@ -1,11 +1,16 @@
 """CPU seconds that each extractor takes for a megabyte: ordinary, on one line, and absurd.
 
+Also how many times as long the ordinary megabyte takes as a tenth of it, and what an edit costs.
+
 python benchmarks/extractors.py [--megabytes N] [LANGUAGE...]
 """
 
 import argparse
+import re
 import time
 from contextlib import suppress
+from itertools import count
+from statistics import median
 
 from csc_core.errors import CscError
 from csc_core.prose import extract
@@ -54,12 +59,29 @@ NESTING = {
 }
 
 
-def seconds_per_megabyte(language: str, unit: str, megabytes: float, opener: str = "") -> float:
-    source = opener + unit * int(megabytes * 1e6 / len(unit.encode())) + SENTENCE
+_serial = count()
+
+
+def document(unit: str, megabytes: float) -> str:
+    """Each sentence is numbered, or Markdown's sections would be read only once."""
+    copies = int(megabytes * 1e6 / len(unit.encode()))
+    return re.sub("之后", lambda _: f"{next(_serial) % 10**6:06}", unit * copies)
+
+
+def seconds(language: str, source: str) -> float:
     start = time.process_time()
     with suppress(CscError):  # nesting may be refused
         extract(source, language)
-    return (time.process_time() - start) / megabytes
+    return time.process_time() - start
+
+
+def edit_milliseconds() -> tuple[float, float]:
+    """Reading 30,000 characters of Markdown, and reading them again after an edit."""
+    source = document(ORDINARY["markdown"], 0.1)[:30_000]
+    first = seconds("markdown", source)
+    at = source.index("。", 15_000)
+    edited = (source[:at] + "字" * typed + source[at:] for typed in range(1, 21))
+    return 1000 * first, 1000 * median(seconds("markdown", text) for text in edited)
 
 
 def main() -> int:
@@ -67,20 +89,26 @@ def main() -> int:
     parser.add_argument("languages", nargs="*", default=list(ORDINARY))
     parser.add_argument("--megabytes", type=float, default=1.0)
     args = parser.parse_args()
-    print(f"{'':18}{'ordinary':>10}{'one line':>10}{'nested':>10}")
+    size = args.megabytes
+    print(f"{'':18}{'growth':>10}{'ordinary':>10}{'one line':>10}{'nested':>10}")
     slowest = 0.0
     for language in args.languages:
         unit = ORDINARY[language]
         extract(unit, language)  # imports and compiles
+        tenth = sum(seconds(language, document(unit, size / 10)) for _ in range(10)) / 10
         opener = unit[: unit.index(SENTENCE)]
-        times = [
-            seconds_per_megabyte(language, unit, args.megabytes),
-            seconds_per_megabyte(language, "没有标点的文字", args.megabytes, opener),
-        ]
+        sources = [document(unit, size), opener + document("没有标点的文字", size)]
         if language in NESTING:
-            times.append(seconds_per_megabyte(language, NESTING[language], args.megabytes))
-        print(f"{language:18}" + "".join(f"{seconds:10.2f}" for seconds in times), flush=True)
+            sources.append(document(NESTING[language], size) + SENTENCE)
+        times = [seconds(language, source) / size for source in sources]
+        row = [times[0] * size / tenth, *times]
+        print(f"{language:18}" + "".join(f"{figure:10.2f}" for figure in row), flush=True)
         slowest = max(slowest, *times)
+    print(
+        "30,000 characters of Markdown: {:.1f} ms, after an edit {:.1f}".format(
+            *edit_milliseconds()
+        )
+    )
     return int(slowest > BUDGET)
 
 

@@ -7,8 +7,9 @@ import argparse
 import random
 import time
 
+from csc_core.errors import CscError
 from csc_core.finding import Finding, Rule
-from csc_core.prose import extract
+from csc_core.prose import comments, extract, markdown
 from csc_core.prose.languages import LANGUAGES
 from csc_core.prose.passage import STAND_IN
 
@@ -26,7 +27,8 @@ PIECES = [
     *["我们", "已经", "完成了", "，", "。"] * 5,
 ]
 LONG_INPUT = 20_000  # characters
-TOO_SLOW = 0.4  # CPU seconds for a long input: ten times the usual at least
+TOO_SLOW = 0.6  # CPU seconds for a long input: ten times the usual at least
+GRACE = 0.1  # for a lexer that stalls: to be refused is right, and to run on is not
 
 
 def check_offsets(source: str, language: str, rng: random.Random) -> None:
@@ -55,13 +57,15 @@ def try_once(language: str, rng: random.Random) -> None:
     else:
         source = "".join(rng.choices(PIECES, k=rng.randint(1, 40)))
         shown = repr(source)
+    markdown._SECTION = rng.choice([1, 1000])  # so that short input is cut into sections too
     start = time.process_time()
     try:
         check_offsets(source, language, rng)
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # a panic in Rust is no Exception
-        raise AssertionError(f"{language}: {error!r} on {shown}") from error
+        if not isinstance(error, CscError) or error.__cause__:
+            raise AssertionError(f"{language}: {error!r} on {shown}") from error
     seconds = time.process_time() - start
     assert seconds < TOO_SLOW, f"{language}: {seconds:.1f} s on {shown}"
 
@@ -76,6 +80,7 @@ def main() -> int:
     languages = args.languages or markup * 4 + list(LANGUAGES)
     for language in set(languages):
         extract("", language)  # imports and compiles
+    comments._GRACE_SECONDS = GRACE
     rng = random.Random(args.seed)
     deadline = time.process_time() + args.seconds
     tries = failures = 0

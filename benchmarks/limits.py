@@ -23,7 +23,10 @@ FILES = {  # name: what is repeated, and megabytes
     "stalling.java": ("我们<b>已经".encode(), 1),
     "one-line.md": ("没有标点的文字".encode(), 10),
     "novel.txt": (f"\u3000\u3000{SENTENCE * 3}\r\n".encode("gb18030"), 10),
-    "manual.md": (f"## 标题\n\n{SENTENCE}**注意** `a`\n\n- [{SENTENCE}](a)\n\n".encode(), 10),
+    "manual.md": (
+        f"## 标题 NUMBER\n\n{SENTENCE}**注意** `a`\n\n- [{SENTENCE}](a)\n\n".encode(),
+        10,
+    ),
 }
 
 
@@ -33,7 +36,12 @@ def main() -> None:
         Path(folder, ".csc.toml").write_text(SETTINGS, "utf-8")
         for name, (unit, megabytes) in FILES.items():
             path = Path(folder, name)
-            path.write_bytes(unit * (megabytes * 10**6 // len(unit)))
+            copies = megabytes * 10**6 // len(unit)
+            with path.open("wb") as file:  # numbered, since repeated Markdown is read only once
+                if b"NUMBER" in unit:
+                    file.writelines(unit.replace(b"NUMBER", b"%06d" % n) for n in range(copies))
+                else:
+                    file.write(unit * copies)
             command = [Path(sys.executable).with_name("csc-lsp"), "check", path]
             process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
             _, status, used = os.wait4(process.pid, 0)

@@ -58,8 +58,9 @@ class Engine:
             except _Abandoned as abandoned:
                 raise abandoned.reason from None
             for passage, found in zip(passages, results, strict=True):
-                placed = map(passage.to_source, self._wanted(passage.text, found))
-                findings.extend(finding for finding in placed if finding)
+                if found:
+                    placed = map(passage.to_source, self._wanted(passage.text, found))
+                    findings.extend(finding for finding in placed if finding)
         findings = _without_overlaps(without_ignored(source, findings), len(source))
         if failures:
             raise CheckError(failures, findings) from failures[0]

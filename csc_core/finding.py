@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from os.path import commonprefix
 from typing import Protocol
 
 
@@ -30,6 +31,12 @@ class Finding:
     confidence: float
     suggestions: tuple[str, ...]  # best first; each replaces exactly [start, end)
     evidence: tuple[str, ...] = ()  # the nearby words that decided it, where a checker can tell
+
+
+def shared_ends(forms: Sequence[str]) -> tuple[int, int]:
+    """How many characters all forms begin with, and how many of the rest they all end with."""
+    head = len(commonprefix(forms))  # noqa: RUF071 (these are no paths)
+    return head, len(commonprefix([form[head:][::-1] for form in forms]))  # noqa: RUF071
 
 
 Progress = Callable[[int, int], None]

@@ -4,6 +4,7 @@ import html
 import re
 from array import array
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
 
@@ -15,6 +16,7 @@ UNSPACED = (
     "“”‘’…—·\u200b-\u200d\u2060\ufeff"
 )
 _UNSPACED_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _LETTER = re.compile(r"[^\W\d_]")
 _LINE_BREAK = re.compile(r"\n(\s*\n)?")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[A-Za-z][A-Za-z0-9]{1,31};?)")
@@ -45,18 +47,19 @@ class Collector:
     """
 
     def __init__(self, original: str) -> None:
-        self._bom = int(original.startswith("\ufeff"))
-        body = original[self._bom :]
+        self._original = original
+        body = original.lstrip("\ufeff")
+        self._bom = len(original) - len(body)
         self._crlf_ends = array(
             "i", (match.end() - n for n, match in enumerate(re.finditer("\r\n", body), 1))
         )
         body = body.replace("\r\n", "\n").replace("\r", "\n")
-        self.source = self._as_written = re.sub("[\0\ud800-\udfff]", OBJECT, body)
+        self.source = self._as_written = _NOT_TEXT.sub(OBJECT, body)
         self._mask = _mask("")
         self._pieces: list[tuple[str, int]] = []  # text, and where it starts or STAND_IN
         self._wrapped = False
         self._interrupted: list[tuple[list[tuple[str, int]], bool]] = []
-        self._passages: list[tuple[int, Prose]] = []
+        self._passages: list[tuple[int, Prose]] = []  # each with where it begins
 
     def mask(self, inline: str) -> None:
         """Make an object of whatever matches in a passage, or nothing of its group `drop`."""
@@ -64,7 +67,7 @@ class Collector:
 
     def text(self, start: int, end: int) -> None:
         """Add source text. A line break in it is a wrap, and a blank line ends the passage."""
-        for match in _LINE_BREAK.finditer(self.source, start, end):
+        while match := _LINE_BREAK.search(self.source, start, end):
             self._add_line(start, match.start())
             if match[1]:
                 self.end()
@@ -123,6 +126,15 @@ class Collector:
             prose = self._masked(text, offsets)
         if _LETTER.search(prose.text):
             self._passages.append((first, prose))
+
+    def original(self, start: int, end: int) -> str:
+        """A range of the source with the line ends that it was given, to be read on its own."""
+        return self._original[self._original_offset(start) : self._original_offset(end)]
+
+    def include(self, passages: Iterable[Prose], start: int) -> None:
+        """Take in the passages of a range that was read on its own."""
+        shift = self._original_offset(start)
+        self._passages += [(shift, prose.shifted(shift)) for prose in passages]
 
     def finish(self) -> list[Prose]:
         """Return all passages, in the order in which they begin."""
@@ -183,8 +195,11 @@ class Collector:
     def _original_span(self, start: int, length: int) -> range | list[int]:
         if start == STAND_IN:
             return [STAND_IN] * length
-        start += self._bom + bisect_right(self._crlf_ends, start)
+        start = self._original_offset(start)
         return range(start, start + length)
+
+    def _original_offset(self, offset: int) -> int:
+        return offset + self._bom + bisect_right(self._crlf_ends, offset)
 
     def _masked(self, text: str, offsets: "array[int]") -> Prose:
         parts: list[str] = []

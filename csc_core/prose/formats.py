@@ -2,6 +2,7 @@
 
 from pkgutil import resolve_name
 
+from csc_core.errors import CscError, describe_crash
 from csc_core.prose.collector import Collector
 from csc_core.prose.languages import LANGUAGES, resolve_language
 from csc_core.prose.nesting import refuse_deep_nesting
@@ -25,15 +26,20 @@ _READERS = {
 def extract(source: str, language: str) -> list[Prose]:
     """The passages of a document, in order. An unknown language is read as plain text.
 
-    Raise CscError if the document is nested absurdly, or stalls its lexer.
+    Raise CscError if the document is nested absurdly, or stalls or crashes its reader.
     """
     language = resolve_language(language)
     out = Collector(source)
     refuse_deep_nesting(out.source, language)
-    if lexer := LANGUAGES[language].lexer:
-        from csc_core.prose.comments import read_comments
+    try:
+        if lexer := LANGUAGES[language].lexer:
+            from csc_core.prose.comments import read_comments
 
-        read_comments(out, lexer)
-    else:
-        resolve_name(f"csc_core.prose.{_READERS[language]}")(out)
+            read_comments(out, lexer)
+        else:
+            resolve_name(f"csc_core.prose.{_READERS[language]}")(out)
+    except CscError:
+        raise
+    except Exception as error:
+        raise CscError(f"the {language} reader crashed: {describe_crash(error)}") from error
     return out.finish()

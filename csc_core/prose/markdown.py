@@ -1,7 +1,7 @@
 """Markdown and MDX, on pulldown-cmark."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import pyromark
@@ -9,7 +9,7 @@ import pyromark
 from csc_core.prose.collector import CODE_SPAN, TEMPLATE_TAG, TEX_MATH, Collector
 from csc_core.prose.html import HtmlReader
 from csc_core.prose.lines import add_lines, are_fields, line_spans
-from csc_core.prose.passage import OBJECT
+from csc_core.prose.passage import OBJECT, Prose
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -65,18 +65,57 @@ _NAMED_BY_TEXT = (
     {"WikiLink": {"has_pothole": False}},
 )
 
-# The parser hands over all its events at once, and each takes about a kilobyte.
-_WINDOW = 1_000_000  # bytes
+# A document is read in sections: the parser hands over all its events at once, at a kilobyte
+# each, and after an edit only one section is new.
+_SECTION = 1000  # the least number of characters
+_LONGEST_REMEMBERED = 8000
+# Only code and HTML can go on past such a place. A heading after the section shows whether they do.
+_CUT = re.compile(r"\n(?:[ \t]*+\n(?=[^ \t\n:\ufeff])|(?=#{1,6} |[-*+] \w))")
+_PROBE = "#\n"
+_LABEL = re.compile(r"\[([^][]++)\]")
+_DEFINITION = re.compile(rf"^[ \t>*+-]*+{_LABEL.pattern}:", re.MULTILINE)
 
-Event = tuple[str, Any, int, int]  # kind, content, start and end in bytes
 
-
-def read_markdown(out: Collector) -> None:
-    _Reader(out, mdx=False).read()
+def read_markdown(out: Collector, mdx: bool = False) -> None:
+    source = _to_commonmark(out.source, mdx)
+    defined = {_folded(label) for label in _DEFINITION.findall(source)}
+    start, size = 0, _SECTION
+    while start < len(source):
+        cut = _CUT.search(source, start + size)
+        end = cut.end() if cut else len(source)
+        section = source[start:end]
+        labels = defined.intersection(map(_folded, _LABEL.findall(section))) if defined else ()
+        read = _recent_section if len(section) <= _LONGEST_REMEMBERED else _read_section
+        passages = read(out.original(start, end), section, frozenset(labels), mdx, not cut)
+        if passages is None:
+            size = 2 * len(section)
+        else:
+            out.include(passages, start)
+            start, size = end, _SECTION
 
 
 def read_mdx(out: Collector) -> None:
-    _Reader(out, mdx=True).read()
+    read_markdown(out, mdx=True)
+
+
+def _read_section(
+    original: str, section: str, labels: frozenset[str], mdx: bool, is_last: bool
+) -> list[Prose] | None:
+    """The passages of a section that uses these link labels; None if its last block goes on."""
+    head = "".join(f"[{label}]: -\n{_PROBE}" for label in labels)
+    body = head + section.removesuffix("\n") + "\n"
+    out = Collector(" " * len(head) + original)
+    out.source = body + _PROBE
+    if not (_Reader(out, mdx).read(len(body.encode())) or is_last):
+        return None
+    return [prose.shifted(-len(head)) for prose in out.finish()]
+
+
+_recent_section = lru_cache(maxsize=128)(_read_section)
+
+
+def _folded(label: str) -> str:
+    return " ".join(label.split()).casefold()
 
 
 def _to_commonmark(source: str, mdx: bool) -> str:
@@ -95,21 +134,7 @@ def _callout_as_heading(match: re.Match[str]) -> str:
 
 
 def _split(tagged: Any) -> tuple[str, Any]:
-    return (tagged, None) if isinstance(tagged, str) else next(iter(tagged.items()))
-
-
-def _events(source: bytes) -> Iterator[Event]:
-    """Parse a window at a time. Its last block may be cut short, so it opens the next one."""
-    start, size = 0, _WINDOW
-    while start < len(source):
-        end = source.find(b"\n", start + size) + 1 or len(source)
-        parsed = pyromark.events_with_range(source[start:end].decode(), options=_OPTIONS)
-        events = [(*_split(event), start + at["start"], start + at["end"]) for event, at in parsed]
-        if end < len(source) and events:
-            last = events[-1][2]  # an End has the range of its whole block
-            end = max(source.rfind(b"\n", start, last) + 1, start)
-        yield from (event for event in events if event[2] < end or end == len(source))
-        start, size = end, _WINDOW if end > start else 4 * size
+    return (tagged, None) if isinstance(tagged, str) else tagged.popitem()
 
 
 class _Reader:
@@ -117,20 +142,25 @@ class _Reader:
         self._out = out
         self._mdx = mdx
         self._html = HtmlReader(out)
-        self._source = _to_commonmark(out.source, mdx)
+        self._source = out.source
         self._bytes = self._source.encode()
         self._byte = self._offset = 0
-        self._events = _events(self._bytes)
-        out.source = self._source
+        self._events = (  # kind, content, start and end in bytes
+            (*_split(event), at["start"], at["end"])
+            for event, at in pyromark.events_with_range(self._source, options=_OPTIONS)
+        )
         out.mask(_LEFTOVERS)
 
-    def read(self) -> None:
+    def read(self, stop: int) -> bool:
+        """Read up to the byte `stop`. Return whether a block begins there with nothing open."""
         out = self._out
         for kind, content, start, end in self._events:
             if kind == "Text":
                 if not self._html.hidden_by:
                     self._text(content, self._at(start), self._at(end))
             elif kind == "Start":
+                if start == stop:
+                    return not self._html.hidden_by
                 self._open(*_split(content), start)
             elif kind == "End":
                 self._close(_split(content)[0])
@@ -142,6 +172,7 @@ class _Reader:
                 out.end()
             elif kind not in _SILENT:
                 out.stand_in()
+        return False
 
     def _at(self, byte: int) -> int:
         """Convert an offset in bytes, counting from the last one converted."""

@@ -1,9 +1,10 @@
 """One passage of prose, and how a finding in it maps back to the source."""
 
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from csc_core.finding import Finding
+from csc_core.finding import Finding, shared_ends
 
 OBJECT = "\ufffc"
 """Stands in a passage for inline code, maths, a URL or the like."""
@@ -18,6 +19,15 @@ class Prose:
 
     text: str
     offsets: Sequence[int]  # text[i] is source[offsets[i]], unless that is STAND_IN
+
+    def shifted(self, by: int) -> "Prose":
+        """The same passage, moved along the source."""
+        offsets = self.offsets
+        if not by:
+            return self
+        if isinstance(offsets, range):
+            return Prose(self.text, range(offsets.start + by, offsets.stop + by))
+        return Prose(self.text, array("i", [at if at == STAND_IN else at + by for at in offsets]))
 
     def to_source(self, finding: Finding) -> Finding | None:
         """Move a finding to source offsets, so that neither it nor its fixes touch markup.
@@ -82,15 +92,10 @@ class Prose:
         """Leave out the ends that no suggestion changes, but keep one character."""
         forms = [self.text[finding.start : finding.end], *finding.suggestions]
         spare = len(forms[0]) - 1
-        head = min(_shared_start(forms), spare)
-        tail = min(_shared_start([form[head:][::-1] for form in forms]), spare - head)
+        head, tail = shared_ends(forms)
+        head = min(head, spare)
+        tail = min(tail, spare - head)
         suggestions = tuple(form[head : len(form) - tail] for form in forms[1:])
         return replace(
             finding, start=finding.start + head, end=finding.end - tail, suggestions=suggestions
         )
-
-
-def _shared_start(texts: list[str]) -> int:
-    """How many characters all texts begin with."""
-    differences = (i for i, column in enumerate(zip(*texts, strict=False)) if len(set(column)) > 1)
-    return next(differences, min(map(len, texts)))

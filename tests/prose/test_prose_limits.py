@@ -1,6 +1,6 @@
 """Very long and very deep documents. Their timings are in benchmarks/extractors.py."""
 
-from pathlib import Path
+import random
 
 import pytest
 
@@ -32,13 +32,36 @@ def test_absurd_nesting_is_refused(language, opener, closer):
         extract(opener * 200_000 + "问提" + closer * 200_000, language)
 
 
-@pytest.mark.parametrize("window", [1, 30, 200])
-def test_markdown_reads_the_same_in_windows(monkeypatch, window):
-    sample = (Path(__file__).with_name("samples") / "markdown.txt").read_text("utf-8")
-    source = sample.replace("[己经]:", "")  # a window does not see another's link definitions
-    whole = extract(source, "markdown")
-    monkeypatch.setattr(markdown, "_WINDOW", window)
-    assert extract(source, "markdown") == whole
+BLOCKS = [
+    *["正文", "# 标题", "- 列表", "1. 列表", "> 引文", "    缩进", ": 释义", "|甲|\n|-|", "==="],
+    *["```", "```{note}", "$$", "<pre>", "</pre>", "<div>", "<svg>", "</svg>", "<!--", "-->"],
+    *["[标签]", "[文字][A  b]", "注[^1]：", "!!! note", "", "", ""],
+]
+DEFINITIONS = "[标签]: a\n\n[a B]: a\n\n[^1]: 脚注\n\n"
+
+
+def as_read(source, language):
+    return [(passage.text, list(passage.offsets)) for passage in extract(source, language)]
+
+
+@pytest.mark.parametrize("language", ["markdown", "mdx"])
+def test_markdown_reads_the_same_in_sections(monkeypatch, language):
+    rng = random.Random(0)
+    for _ in range(300):
+        lines = (
+            line + rng.choice(["\n", "\n\n", "\r\n\r\n"]) for line in rng.choices(BLOCKS, k=14)
+        )
+        source = rng.choice(["", "\ufeff"]) + DEFINITIONS + "".join(lines)
+        monkeypatch.setattr(markdown, "_SECTION", 1)
+        in_sections = as_read(source, language)
+        monkeypatch.setattr(markdown, "_SECTION", len(source))
+        assert in_sections == as_read(source, language), source
+
+
+def test_a_link_label_is_known_however_far_off_its_definition():
+    assert as_read("见[己经]\n\n" + "---\n\n" * 2000 + "[己经]: a", "markdown") == [
+        ("见\ufffc", [0, -1])
+    ]
 
 
 @pytest.mark.parametrize("language", ["c", "java", "kotlin", "less"])
