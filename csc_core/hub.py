@@ -3,6 +3,8 @@
 import contextlib
 import hashlib
 import os
+import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
@@ -35,6 +37,7 @@ FILES = (  # the adapter fits these weights and no others
 )
 FOLDER_VARIABLE = "CSC_ENCODER"
 ANSWER_SECONDS = 8.0
+_PASSING_FAULTS = (408, 429, 500, 502, 503, 504)  # the statuses that the client retries
 
 
 def encoder_folder() -> Path | None:
@@ -68,7 +71,8 @@ def download_encoder(progress: Progress | None = None) -> Path:
     except ModelError:
         raise
     except Exception as error:  # the client raises its own, httpx's and the system's
-        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        reason = error.__cause__ or error  # the client's own says only "an error happened"
+        cause = str(reason).strip().partition("\n")[0].rstrip(".") or type(reason).__name__
         if isinstance(error, OSError) and error.errno is not None:
             raise ModelError(
                 f"cannot save {REPOSITORY} in {constants.HF_HUB_CACHE}: {cause}; "
@@ -83,15 +87,21 @@ def download_encoder(progress: Progress | None = None) -> Path:
 def _await_answer() -> None:
     """Fail within seconds if the hub is out of reach: a download would retry for minutes."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
 
     answer: Future[object] = Future()
+    url = hf_hub_url(REPOSITORY, FILES[0].name, revision=REVISION)
 
-    def ask() -> None:
+    def ask(pauses: tuple[float, ...] = (1, 2)) -> None:
         try:
-            url = hf_hub_url(REPOSITORY, FILES[0].name, revision=REVISION)
             answer.set_result(get_hf_file_metadata(url, timeout=ANSWER_SECONDS))
         except Exception as error:
-            answer.set_exception(error)
+            status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
+            if pauses and status in _PASSING_FAULTS:
+                time.sleep(pauses[0])
+                ask(pauses[1:])
+            else:
+                answer.set_exception(error)
 
     asking = Thread(target=ask, daemon=True)  # no timeout covers a name lookup
     asking.start()
@@ -102,10 +112,31 @@ def _await_answer() -> None:
 
 
 def _download(progress: Progress | None) -> Path:
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+    from filelock import FileLock
 
     total, done = sum(file.size for file in FILES), 0
+
+    def advance(received: int) -> None:
+        if progress:
+            progress(min(done + received, total), total)
+
+    advance(0)
+    repository = _cache_folder()
+    # The client locks a file at a time, which would let us delete a rival's work in progress.
+    with FileLock(repository.parent / ".locks" / repository.name / "csc-lsp.lock"):
+        for file in FILES:
+            for leftover in (repository / "blobs").glob(f"{file.sha256}.*.incomplete"):
+                with contextlib.suppress(OSError):
+                    leftover.unlink()  # of a download that was killed
+            folder = _fetch(file, advance)
+            done += file.size
+    return folder
+
+
+def _fetch(file: EncoderFile, advance: Callable[[int], None]) -> Path:
+    """Make the cache hold `file` intact, and return its folder."""
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
 
     class Meter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:
@@ -113,24 +144,18 @@ def _download(progress: Progress | None) -> Path:
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            if progress:
-                progress(min(done + int(self.n), total), total)
+            advance(int(self.n))
 
-    for file in FILES:
-        for damaged in (False, True):  # the client trusts whatever its cache holds
-            path = hf_hub_download(
+    for damaged in (False, True):  # the client trusts whatever its cache holds
+        path = Path(
+            hf_hub_download(
                 REPOSITORY, file.name, revision=REVISION, force_download=damaged, tqdm_class=Meter
             )
-            folder = Path(path).parent
-            if _is_intact(folder, file):
-                break
-        else:
-            raise ValueError(f"its {file.name} has the wrong checksum")
-        done += file.size
-        for leftover in (_cache_folder() / "blobs").glob(f"{file.sha256}.*.incomplete"):
-            with contextlib.suppress(OSError):
-                leftover.unlink()  # of a download that was killed
-    return folder
+        )
+        if _is_intact(path.parent, file):
+            return path.parent
+        path.unlink(missing_ok=True)  # even a forced download keeps a link to the wrong blob
+    raise ValueError(f"its {file.name} has the wrong checksum")
 
 
 def _named_folder() -> Path | None:

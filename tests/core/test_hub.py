@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import repeat
 from pathlib import Path
 
 import pytest
@@ -31,8 +32,8 @@ class Handler(BaseHTTPRequestHandler):
         hub = self.server
         hub.requests.append((self.command, self.path, self.headers["User-Agent"]))
         data = hub.content.get(self.path.removeprefix(f"/{REPOSITORY}/resolve/{REVISION}/"))
-        if hub.failure:
-            return self.send_error(hub.failure)
+        if failure := next(hub.failures, None):
+            return self.send_error(failure)
         if data is None:
             return self.send_error(404)
         self.send_response(200)
@@ -60,7 +61,7 @@ class Hub(ThreadingHTTPServer):
     def __init__(self, home):
         super().__init__(("127.0.0.1", 0), Handler)
         self.content, self.requests = dict(CONTENT), []
-        self.failure, self.drops = None, 0
+        self.failures, self.drops = iter(()), 0
         self.half_way, self.go_on = threading.Event(), threading.Event()
         self.go_on.set()
         self.cache = home / "hub"
@@ -134,6 +135,8 @@ def test_other_weights_are_refused(hub):
     hub.content["model.safetensors"] = b"WEIGHTS" * 1000
     status, _, err = hub.download()
     assert status == 2 and "model.safetensors has the wrong checksum" in err
+    hub.content = CONTENT  # as after a change of mirror
+    assert holds_the_encoder(hub.download()[1])
 
 
 def test_a_killed_download_leaves_nothing_in_the_way(hub):
@@ -153,11 +156,16 @@ def test_a_dropped_connection_is_tried_again(hub):
     assert (status, hub.drops) == (0, 0) and holds_the_encoder(folder)
 
 
+def test_a_hub_that_is_busy_for_a_moment_is_asked_again(hub):
+    hub.failures = iter([503, None, 429])
+    assert holds_the_encoder(hub.download()[1])
+
+
 @pytest.mark.parametrize("failure", [404, 503])
 def test_a_mirror_that_fails(hub, failure):
-    hub.failure = failure
+    hub.failures = repeat(failure)
     status, _, err = hub.download(patience=8)
-    assert status == 2 and "cannot download" in err and "HF_ENDPOINT" in err
+    assert status == 2 and str(failure) in err and "HF_ENDPOINT" in err
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
