@@ -2,25 +2,24 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from os.path import commonprefix
 from pathlib import Path
 
 from csc_core.errors import CscError
-from csc_core.finding import Finding
+from csc_core.finding import Finding, shared_ends
 from csc_core.lines import LINE_END, line_end_of
-from csc_core.text_file import decode, read_bytes, update_text
+from csc_core.text_file import decode_with_hint, read_bytes, update_text
 from csc_core.word_set import WordSet
 
 DICTIONARY_FILE = ".csc-words.txt"
 
 
-def read_words(file: Path) -> tuple[str, ...]:
-    return _decode_words(read_bytes(file), str(file))
+def read_words(file: Path, encoding: str | None = None) -> tuple[str, ...]:
+    return _decode_words(read_bytes(file), str(file), encoding)
 
 
 @lru_cache(maxsize=16)
-def _decode_words(data: bytes, name: str) -> tuple[str, ...]:
-    return _words_in(decode(data, name).text)
+def _decode_words(data: bytes, name: str, encoding: str | None) -> tuple[str, ...]:
+    return _words_in(decode_with_hint(data, name, encoding).text)
 
 
 def _words_in(text: str) -> tuple[str, ...]:
@@ -28,7 +27,7 @@ def _words_in(text: str) -> tuple[str, ...]:
     return tuple(line for line in lines if line and not line.startswith("#"))
 
 
-def add_word(file: Path, word: str) -> None:
+def add_word(file: Path, word: str, encoding: str | None = None) -> None:
     """Append `word` unless it is there, creating the file if need be."""
     if _words_in(word) != (word,):
         raise CscError(f"{file}: an entry is one line, which is not empty and not a # comment")
@@ -40,7 +39,7 @@ def add_word(file: Path, word: str) -> None:
         is_open = text and not text.endswith(("\n", "\r"))
         return text + (line_end if is_open else "") + word + line_end
 
-    update_text(file, appended)
+    update_text(file, appended, encoding)
 
 
 def sparing(words: WordSet, text: str, finding: Finding) -> Finding | None:
@@ -52,11 +51,8 @@ def sparing(words: WordSet, text: str, finding: Finding) -> Finding | None:
         return None
 
     def spares(suggestion: str) -> bool:
-        written = text[finding.start : finding.end]
-        before = len(commonprefix([written, suggestion]))  # noqa: RUF071
-        ends = [written[before:][::-1], suggestion[before:][::-1]]
-        after = len(commonprefix(ends))  # noqa: RUF071
-        first, last = finding.start + before, finding.end - after
+        head, tail = shared_ends([text[finding.start : finding.end], suggestion])
+        first, last = finding.start + head, finding.end - tail
         return not any(start < last and first < end for start, end in spans)
 
     if finding.suggestions and not spares(finding.suggestions[0]):

@@ -14,7 +14,7 @@ from csc_core.dictionary import DICTIONARY_FILE, read_words
 from csc_core.errors import CscError
 from csc_core.lines import LINE_END, line_end_of
 from csc_core.settings import Settings
-from csc_core.text_file import decode, read_bytes, update_text
+from csc_core.text_file import decode_with_hint, read_bytes, update_text
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 SETTINGS_FILE = ".csc.toml"
 PYPROJECT_FILE = "pyproject.toml"
 TRAINED_FOLDER = ".csc"
-_UNQUOTED_KEY = re.compile(r"(?:^|[{,]) *([^\0-\x7f\s]\w*+) *=", re.MULTILINE)
+_STRING_OR_COMMENT = re.compile(
+    r"""(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|"(?:[^"\\\n]|\\.)*+"|'.*?'|#.*"""
+)
+_BEYOND_ASCII = re.compile(r"(?P<word>(?=\w)[^\0-\x7f]\w*+)|[^\0-\x7f]")
 _NO_KEYS: Mapping[str, object] = MappingProxyType({})
 
 
@@ -32,8 +35,12 @@ def settings_for(
     editor: Mapping[str, object] = _NO_KEYS,
     flags: Mapping[str, object] = _NO_KEYS,
     workspace: Path | None = None,
+    encoding: str | None = None,
 ) -> tuple[Settings, list[str]]:
-    """Return the settings of a file (None if unsaved), and a message for each that is unusable."""
+    """Return the settings of a file (None if unsaved), and a message for each that is unusable.
+
+    `encoding` is that of a settings file or dictionary whose own cannot be detected.
+    """
     folders = _folders_above(path, workspace)
     file = _settings_file(folders)
     root = file.parent if file else _root_without_settings(folders, workspace)
@@ -48,7 +55,7 @@ def settings_for(
     settings = override("editor settings", editor, workspace or root)
     if file:
         try:
-            settings = override(file, _read_keys(file) or {}, root)
+            settings = override(file, _read_keys(file, encoding) or {}, root)
         except CscError as error:
             problems.append(str(error))
     settings = override("command line", flags, Path()) if flags else settings
@@ -56,7 +63,7 @@ def settings_for(
     words = settings.words
     for dictionary in (user_dictionary(), *(folder / DICTIONARY_FILE for folder in folders)):
         try:
-            words += read_words(dictionary) if _is_file(dictionary) else ()
+            words += read_words(dictionary, encoding) if _is_file(dictionary) else ()
         except CscError as error:
             problems.append(str(error))
     return replace(settings, words=words), problems
@@ -64,10 +71,14 @@ def settings_for(
 
 def is_excluded(path: Path, settings: Settings) -> bool:
     """Whether `exclude` names this file or folder."""
-    path, root = absolute(path), settings.exclude_root or settings.root
-    if not settings.exclude or root is None or not path.is_relative_to(absolute(root)):
+    root = settings.exclude_root or settings.root
+    if not settings.exclude or root is None:
         return False
-    name = path.relative_to(absolute(root)).as_posix() + "/" * os.path.isdir(path)  # noqa: PTH112
+    try:
+        name = absolute(path).relative_to(absolute(root)).as_posix()
+    except ValueError:  # it lies elsewhere
+        return False
+    name += "/" * os.path.isdir(path)  # noqa: PTH112 (Path's may raise)
     return _patterns(settings.exclude).match_file(name)
 
 
@@ -124,7 +135,7 @@ def _with_rule_disabled(file: Path, text: str, rule: str) -> str:
 
 def absolute(path: Path) -> Path:
     """Make a path absolute and free of `..`; links stay, as the user and the editor see them."""
-    return Path(os.path.normpath(path.absolute()))
+    return Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` follows links)
 
 
 def _folders_above(path: Path | None, workspace: Path | None) -> list[Path]:
@@ -178,23 +189,23 @@ def _settings_file(folders: list[Path]) -> Path | None:
     return None
 
 
-def _read_keys(file: Path) -> Mapping[str, object] | None:
+def _read_keys(file: Path, encoding: str | None = None) -> Mapping[str, object] | None:
     """The keys of a settings file; None for a pyproject.toml that has none of ours."""
-    return _parse_keys(read_bytes(file), file)
+    return _parse_keys(read_bytes(file), file, encoding)
 
 
 @lru_cache(maxsize=64)
-def _parse_keys(data: bytes, file: Path) -> Mapping[str, object] | None:
-    text = LINE_END.sub("\n", decode(data, str(file)).text)
+def _parse_keys(data: bytes, file: Path, encoding: str | None) -> Mapping[str, object] | None:
     is_shared = file.name == PYPROJECT_FILE
+    if is_shared and b"csc" not in data.replace(b"\0", b""):  # in any encoding, valid or not
+        return None
+    text = LINE_END.sub("\n", decode_with_hint(data, str(file), encoding).text)
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         if is_shared and "tool.csc" not in text:
             return None
-        key = _UNQUOTED_KEY.search(text)
-        hint = f'; a key like "{key[1]}" needs its quotes' if key else ""
-        raise CscError(f"{file}: not valid TOML: {error}{hint}") from error
+        raise CscError(f"{file}: not valid TOML: {error}{_typing_hint(text)}") from error
     if not is_shared:
         return document
     tools = document.get("tool")
@@ -202,6 +213,16 @@ def _parse_keys(data: bytes, file: Path) -> Mapping[str, object] | None:
     if keys is not None and not isinstance(keys, dict):
         raise CscError(f"{file}: tool.csc must be a table")
     return keys
+
+
+def _typing_hint(toml: str) -> str:
+    """Point out what an input method typed where TOML takes only ASCII."""
+    stray = _BEYOND_ASCII.search(_STRING_OR_COMMENT.sub("", toml))
+    if stray is None:
+        return ""
+    if stray["word"]:
+        return f'; "{stray[0]}" needs its quotes'
+    return f"; TOML takes only ASCII punctuation and spaces, not {stray[0]!r}"
 
 
 @lru_cache(maxsize=16)

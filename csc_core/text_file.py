@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import stat
+import unicodedata
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +19,10 @@ _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 # The detector scores the first 16 KB, where ASCII drowns the Chinese, so it is shown less of that.
 _ASCII_RUN = re.compile(rb"([\t\n\r -~]{4})(?:[\t\n\r -~]{4})++")  # fours keep UTF-16 aligned
 _LEAST_CONFIDENCE = 0.005  # two GB18030 characters score 0.009 or more; other encodings about 0
+_LEGACY = ("gb18030", "big5hkscs")  # a few characters in one are often valid in the other
+_FEW_BYTES = 20  # beyond ASCII; on cuttings of real text, no guess from more was wrong
+_CLEAR_LEAD = 0.08  # in confidence; nor was any between two sensible readings that led by this
+_ASCII = bytes(range(128))
 _BOM = "\ufeff"
 _LOCK_SECONDS = 20
 
@@ -47,22 +52,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> TextFile:
     """Decode the bytes of the file called `name`; raise CscError unless they are text."""
     if len(data) > MAX_BYTES:
         raise CscError(f"{name}: too large: the limit is {MAX_BYTES // 10**6} MB")
-    if encoding is None:
-        import chardet
-
-        guess = chardet.detect(
-            _ASCII_RUN.sub(rb"\1", data),
-            max_bytes=MAX_BYTES,
-            include_encodings=_DETECTED,
-            compat_names=False,
-            no_match_encoding=None,
-        )
-        encoding = guess["encoding"]
-        if encoding is None or guess["confidence"] < _LEAST_CONFIDENCE:
-            raise CscError(
-                f"{name}: a binary file, or not in UTF-8, UTF-16, GB18030 or Big5; "
-                "save it as UTF-8, or give --encoding for a document"
-            )
+    encoding = encoding or _detect(data, name)
     try:
         codec = _exact_codec(encoding, data)
         text = data.decode(codec)
@@ -72,6 +62,57 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> TextFile:
         raise CscError(f"{name}: a binary file, not {encoding} text")
     bom = _BOM if text.startswith(_BOM) else ""
     return TextFile(name, data, text[len(bom) :], codec, bom)
+
+
+def decode_with_hint(data: bytes, name: str, hint: str | None) -> TextFile:
+    """Decode a dictionary or the like. `hint` counts only if the encoding cannot be detected."""
+    try:
+        return decode(data, name)
+    except CscError:
+        if hint is None:
+            raise
+        return decode(data, name, hint)
+
+
+def _detect(data: bytes, name: str) -> str:
+    import chardet
+
+    sample = _ASCII_RUN.sub(rb"\1", data)
+    best, *others = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        max_bytes=MAX_BYTES,
+        include_encodings=_DETECTED,
+        compat_names=False,
+        no_match_encoding=None,
+    )
+    lead = best["confidence"] - (others[0]["confidence"] if others else 0)
+    if best["encoding"] in _LEGACY and _is_doubtful(sample, best["encoding"], lead):
+        cause = "not in UTF-8, and too short to tell whether it is in GB18030, Big5 or another"
+    elif best["encoding"] is None or best["confidence"] < _LEAST_CONFIDENCE:
+        cause = "a binary file, or not in UTF-8, UTF-16, GB18030 or Big5"
+    else:
+        return best["encoding"]
+    raise CscError(f"{name}: {cause}; save it as UTF-8, or give --encoding on the command line")
+
+
+def _is_doubtful(data: bytes, guess: str, lead: float) -> bool:
+    if len(data.translate(None, _ASCII)) >= _FEW_BYTES:
+        return False
+    readings = {codec: set(data.decode(codec, "replace")) for codec in _LEGACY}
+    sensible = [codec for codec in _LEGACY if all(map(_is_everyday, readings[codec]))]
+    return guess not in sensible or (len(sensible) > 1 and lead < _CLEAR_LEAD)
+
+
+def _is_everyday(character: str) -> bool:
+    """Whether it is ASCII, punctuation, or among the Han of GB2312 or the frequent ones of Big5."""
+    gb, big5 = character.encode("gb2312", "ignore"), character.encode("big5", "ignore")
+    return (
+        character.isascii()
+        or unicodedata.category(character).startswith("P")
+        or gb >= b"\xb0"
+        or b"\xa4" <= big5 < b"\xc6\x7f"
+    )
 
 
 def _exact_codec(encoding: str, data: bytes) -> str:
@@ -127,7 +168,7 @@ def _copy_permissions(source: Path, status: os.stat_result, draft: Path) -> None
     shutil.copymode(source, draft)
 
 
-def update_text(path: Path, change: Callable[[str], str]) -> None:
+def update_text(path: Path, change: Callable[[str], str], hint: str | None = None) -> None:
     """Rewrite or create a small file under a lock, so that two writers lose nothing."""
     from filelock import SoftFileLock, Timeout
 
@@ -135,7 +176,7 @@ def update_text(path: Path, change: Callable[[str], str]) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with SoftFileLock(lock, timeout=_LOCK_SECONDS):  # leaves no file behind in a repository
-            original = read_text(path) if path.exists() else decode(b"", str(path))
+            original = decode_with_hint(read_bytes(path) if path.exists() else b"", str(path), hint)
             text = change(original.text)
             if text != original.text:
                 write_text(path, original, text)

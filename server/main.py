@@ -1,5 +1,6 @@
 """The `csc-lsp` command."""
 
+import gc
 import sys
 
 from csc_lsp.memory import limit_kernel_caches
@@ -13,9 +14,12 @@ def main() -> int:
         from csc_lsp.lsp.stdio import serve
 
         return serve()
+    gc.set_threshold(100_000)  # imports make objects for good, and sweeping them is wasted time
     try:
         from csc_lsp.cli.dispatch import dispatch
 
         return dispatch(arguments)
     except KeyboardInterrupt:
         return 130
+    finally:
+        gc.freeze()  # spares the last sweep, at exit

@@ -1,5 +1,6 @@
 """The lines that changed since a git revision."""
 
+import hashlib
 import os
 import subprocess
 from difflib import SequenceMatcher
@@ -17,7 +18,7 @@ class Changes:
 
     def __init__(self, revision: str, encoding: str | None) -> None:
         self._revision, self._encoding = revision, encoding
-        self._repositories: dict[Path, tuple[str, dict[str, str]]] = {}
+        self._repositories: dict[Path, dict[str, str]] = {}
 
     def changed_lines(self, document: Document) -> set[int]:
         """The numbers, from 1, of the lines that are new or differ."""
@@ -26,13 +27,12 @@ class Changes:
         if top is None:
             raise CscError(f"{document.name}: --since needs a git repository, and this is in none")
         if top not in self._repositories:
-            commit = self._base_commit(top)
-            self._repositories[top] = commit, _old_names(top, commit)
-        commit, old_names = self._repositories[top]
+            self._repositories[top] = _old_blobs(top, self._base_commit(top))
         name = path.relative_to(top).as_posix()
-        data = _git(top, "cat-file", "blob", f"{commit}:{old_names.get(name, name)}").stdout
-        if data == document.file.data:
+        blob = self._repositories[top].get(name)
+        if blob == _blob_id(document.file.data):  # spares most files a process
             return set()
+        data = _git(top, "cat-file", "blob", blob).stdout if blob else b""
         try:
             old = decode(data, name, self._encoding).text
         except CscError:
@@ -55,6 +55,7 @@ class Changes:
 
 
 def _git(top: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"  # or Windows runs a repository's git.exe
     try:
         return subprocess.run(
             ["git", "-C", str(top), "-c", "core.fsmonitor=false", *arguments],
@@ -66,11 +67,18 @@ def _git(top: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
         raise CscError(f"--since needs git, which cannot be run: {error.strerror}") from error
 
 
-def _old_names(top: Path, commit: str) -> dict[str, str]:
-    """For each file that was renamed, its name at `commit`."""
+def _old_blobs(top: Path, commit: str) -> dict[str, str]:
+    """The id of each file's content at `commit`, by the name that the file has now."""
+    listing = os.fsdecode(_git(top, "ls-tree", "-r", "-z", commit).stdout).split("\0")[:-1]
+    entries = (line.partition("\t") for line in listing)
+    blobs = {name: details.split()[2] for details, _, name in entries}
     renames = _git(top, "diff-index", "--cached", "-M", "--diff-filter=R", "-z", commit)
     fields = os.fsdecode(renames.stdout).split("\0")
-    return dict(zip(fields[2::3], fields[1::3], strict=True))
+    return blobs | {new: blobs[old] for old, new in zip(fields[1::3], fields[2::3], strict=True)}
+
+
+def _blob_id(data: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 def _new_lines(old: list[str], new: list[str]) -> set[int]:

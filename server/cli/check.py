@@ -1,11 +1,8 @@
 """Report the typos in files, folders or standard input."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
-
-from tqdm import tqdm
 
 from csc_core.errors import CscError
 from csc_lsp.cli.changes import Changes
@@ -14,7 +11,7 @@ from csc_lsp.cli.inputs import Inputs
 from csc_lsp.cli.options import add_input_arguments, add_settings_arguments
 from csc_lsp.cli.progress import Bar
 from csc_lsp.cli.report import Report, Reporter
-from csc_lsp.cli.terminal import counted, notify
+from csc_lsp.cli.terminal import clear_bars, counted, notify
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,8 +26,8 @@ def run(args: Namespace) -> int:
     inputs, tally = Inputs(args), Counter[str]()
     changes = None if args.since is None else Changes(args.since, args.encoding)
     for output in FORMATS[args.format](_reports(inputs, changes, tally), inputs.errors):
-        tqdm.write(output)
-        sys.stdout.flush()
+        clear_bars()
+        print(output, flush=True)
     if args.format == "text":
         errors = f", {counted(len(inputs.errors), 'error')}" if inputs.errors else ""
         notify(

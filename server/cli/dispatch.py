@@ -1,6 +1,7 @@
 """From arguments to a command's module, and from its failures to messages and exit codes."""
 
 import ast
+import errno
 import logging
 import os
 import pkgutil
@@ -31,14 +32,15 @@ def dispatch(arguments: Sequence[str]) -> int:
         status: int = args.run_command(args)
         sys.stdout.flush()
         return status
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
-        return 141
-    except (CscError, OSError) as error:
+    except CscError as error:
+        notify(str(error))
+    except OSError as error:
+        _drop_unwritable_output()
+        is_windows_pipe = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+        if isinstance(error, BrokenPipeError) or is_windows_pipe:
+            return 141
         notify(str(error))
     except Exception as error:
-        if isinstance(error.__context__, KeyboardInterrupt):  # it broke a library's clean-up
-            raise KeyboardInterrupt from None
         if os.environ.get("CSC_TRACEBACK"):
             raise
         if isinstance(error, ModuleNotFoundError) and arguments[0] in _GROUPS:
@@ -46,6 +48,15 @@ def dispatch(arguments: Sequence[str]) -> int:
         else:
             notify(f"internal error: {describe_crash(error)}; CSC_TRACEBACK=1 shows more")
     return ERROR
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes the streams at exit, and would complain."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class _Version(Action):

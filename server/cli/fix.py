@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator
 from difflib import diff_bytes, unified_diff
 from unicodedata import normalize
 
-from tqdm import tqdm
-
 from csc_core.dictionary import add_word
 from csc_core.errors import CscError
 from csc_core.finding import Finding
@@ -19,7 +17,7 @@ from csc_lsp.cli.inputs import STDIN, Document, Inputs
 from csc_lsp.cli.options import add_input_arguments, add_settings_arguments
 from csc_lsp.cli.progress import Bar
 from csc_lsp.cli.report import Report, Reporter
-from csc_lsp.cli.terminal import counted, notify, printable
+from csc_lsp.cli.terminal import clear_bars, counted, notify, printable
 
 _Fix = tuple[Finding, str]
 _NO_LINE_END = b"\\ No newline at end of file\n"
@@ -37,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if STDIN in args.paths:
         raise CscError("fix needs files, since answers come from standard input; see `check -`")
-    inputs, bar, dialogue = Inputs(args), Bar("checking"), _Dialogue()
+    inputs, bar, dialogue = Inputs(args), Bar("checking"), _Dialogue(args.encoding)
     reporter = Reporter(inputs.fail, bar)
     found = fixed = 0
     for document in inputs.documents(bar):
@@ -45,13 +43,13 @@ def run(args: Namespace) -> int:
         found += len(reports)
         if not reports:
             continue
+        clear_bars()
         try:
-            with tqdm.external_write_mode():
-                if args.diff:
-                    _print_patch(document, reports)
-                elif fixes := list(dialogue.accepted(reports)):
-                    write_text(document.path, document.file, _fixed(document, fixes))
-                    fixed += len(fixes)
+            if args.diff:
+                _print_patch(document, reports)
+            elif fixes := list(dialogue.accepted(reports)):
+                write_text(document.path, document.file, _fixed(document, fixes))
+                fixed += len(fixes)
         except CscError as error:
             inputs.fail(str(error))
         if dialogue.ended:
@@ -62,7 +60,8 @@ def run(args: Namespace) -> int:
 
 
 class _Dialogue:
-    def __init__(self) -> None:
+    def __init__(self, encoding: str | None) -> None:
+        self._encoding = encoding
         self.ended = False
         self.allowed = 0  # findings that the user's new words did away with
         self._words: set[str] = set()
@@ -88,7 +87,7 @@ class _Dialogue:
         prompt = "  ".join([*choices, "[n] skip", "[w] add to dictionary", "[q] quit: "])
         while True:
             print(prompt, end="", flush=True)
-            line = sys.stdin.buffer.readline().decode(errors="replace")
+            line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
             if not (line and sys.stdin.isatty()):
                 print()
             # An input method that is still in Chinese mode types full-width letters.
@@ -107,7 +106,7 @@ class _Dialogue:
             return False
         dictionary = dictionary_for(report.document.path, None) or user_dictionary()
         try:
-            add_word(dictionary, word)
+            add_word(dictionary, word, self._encoding)
         except CscError as error:
             notify(str(error))
             return False

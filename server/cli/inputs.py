@@ -1,5 +1,6 @@
 """From the paths on a command line to documents, each with its settings."""
 
+import glob
 import os
 import sys
 from argparse import Namespace
@@ -17,7 +18,6 @@ from csc_core.text_file import MAX_BYTES, TextFile, decode, read_text
 from csc_lsp.cli.options import flags_of
 from csc_lsp.cli.progress import Bar
 from csc_lsp.cli.terminal import notify
-from csc_lsp.cli.walk import walk
 
 STDIN = "-"
 
@@ -28,11 +28,11 @@ class Document:
     file: TextFile
     settings: Settings
 
-    @property
+    @cached_property
     def name(self) -> str:
         return _shown(self.path)
 
-    @property
+    @cached_property
     def relative_name(self) -> str:
         """The name from the working folder, if the file is in it, as patches and CI need it."""
         path, here = absolute(self.path), Path.cwd()
@@ -54,9 +54,10 @@ class Inputs:
         self.errors: dict[str, None] = {}  # an ordered set
         self._flags = flags_of(args)
         self._encoding: str | None = args.encoding
-        self._settings: dict[Path, tuple[Settings, list[str]]] = {}
+        self._settings: dict[str, tuple[Settings, list[str]]] = {}
         self._stdin = Path(getattr(args, "stdin_name", None) or "<stdin>")
-        named = [path for name in args.paths for path in self._expand(name)]
+        names = [name for argument in args.paths for name in _matches(argument)]
+        named = [path for name in names for path in self._expand(name)]
         self.paths = list({absolute(path): path for path in named}.values())
         self._reads_stdin = STDIN in args.paths
 
@@ -93,7 +94,9 @@ class Inputs:
         if self._is_excluded(path):
             notify(f"{path}: skipped, since the `exclude` setting names it")
         elif name != STDIN and os.path.isdir(name):  # noqa: PTH112 (Path's may raise)
-            yield from walk(path, self._is_excluded, self.fail)
+            from csc_lsp.cli.walk import walk
+
+            yield from walk(path, self._is_excluded, self.fail, self._encoding)
         else:
             yield path
 
@@ -101,10 +104,18 @@ class Inputs:
         return is_excluded(path, self._settings_of(path)[0])
 
     def _settings_of(self, path: Path) -> tuple[Settings, list[str]]:
-        folder = absolute(path).parent
+        folder = os.path.dirname(os.path.abspath(path))  # noqa: PTH100, PTH120 (ten times as fast)
         if folder not in self._settings:
-            self._settings[folder] = settings_for(path, flags=self._flags)
+            self._settings[folder] = settings_for(path, flags=self._flags, encoding=self._encoding)
         return self._settings[folder]
+
+
+def _matches(argument: str) -> list[str]:
+    """Expand wildcards, which the shells of Windows leave to the program."""
+    if argument == STDIN or os.path.lexists(argument):
+        return [argument]
+    pattern = argument.replace("[", "[[]")  # a bracket in a name is likelier than in a pattern
+    return sorted(glob.glob(pattern)) or [argument]  # noqa: PTH207 (it may be absolute)
 
 
 def _size(path: Path) -> int:

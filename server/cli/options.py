@@ -14,7 +14,7 @@ def add_input_arguments(parser: ArgumentParser, *, stdin: bool) -> None:
     what = "files, folders, or - for standard input" if stdin else "files or folders"
     parser.add_argument("paths", nargs="+", metavar="PATH", help=what)
     parser.add_argument(
-        "--encoding", type=_encoding, metavar="NAME", help="read with this encoding; do not detect"
+        "--encoding", type=_encoding, metavar="NAME", help="read documents in this encoding"
     )
     if stdin:
         parser.add_argument(

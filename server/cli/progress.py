@@ -3,12 +3,13 @@
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
-
-from tqdm import tqdm
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from csc_core.hub import REPOSITORY
-from csc_lsp.cli.terminal import notify
+from csc_lsp.cli.terminal import byte_bar, notify
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 _QUIET_SECONDS = 2.0  # a shorter run shows no bar
 _T = TypeVar("_T")
@@ -39,7 +40,7 @@ class Bar:
             return
         position = self._before + self._size * done // max(total, 1)
         if self._bar is None:
-            self._bar = _byte_bar(self._label, position, self._total)
+            self._bar = byte_bar(self._label, position, self._total)
         self._bar.update(max(position - self._bar.n, 0))  # each checker counts from 0 again
 
 
@@ -52,13 +53,7 @@ class DownloadBar:
     def __call__(self, done: int, total: int) -> None:
         if self._bar is None:
             notify(f"downloading {REPOSITORY} ({total / 1e6:.0f} MB), which is needed only once")
-            self._bar = _byte_bar("downloading", done, total)
+            self._bar = byte_bar("downloading", done, total)
         self._bar.update(done - self._bar.n)
         if done == total:
             self._bar.close()
-
-
-def _byte_bar(label: str, done: int, total: int) -> "tqdm[Any]":
-    return tqdm(
-        desc=label, initial=done, total=total, unit="B", unit_scale=True, leave=False, disable=None
-    )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from csc_core import CheckError, CscError, Engine, Finding, ModelError
 from csc_core.finding import Progress
+from csc_core.settings import Settings
 from csc_lsp.cli.inputs import Document
 from csc_lsp.cli.progress import DownloadBar
 from csc_lsp.cli.terminal import user_locale
@@ -41,6 +42,7 @@ class Reporter:
     def __init__(self, fail: Callable[[str], None], progress: Progress) -> None:
         self._fail, self._progress = fail, progress
         self._download = DownloadBar()
+        self._engine: Engine | None = None
         self._broken_models: set[tuple[str, str]] = set()  # trying again could cost seconds a file
 
     def check(self, document: Document) -> list[Report]:
@@ -49,7 +51,7 @@ class Reporter:
         if model in self._broken_models:
             self._fail(f"{document.name}: not checked, since its model failed to load")
             return []
-        engine = Engine(settings, download_progress=self._download)
+        engine = self._engine_for(settings)
         try:
             findings = engine.check(document.file.text, document.language, self._progress)
         except CscError as error:
@@ -60,3 +62,8 @@ class Reporter:
             if any(isinstance(cause, ModelError) for cause in error.causes):
                 self._broken_models.add(model)
         return [Report(document, finding) for finding in findings]
+
+    def _engine_for(self, settings: Settings) -> Engine:
+        if self._engine is None or self._engine.settings != settings:
+            self._engine = Engine(settings, download_progress=self._download)
+        return self._engine

@@ -2,6 +2,8 @@
 
 import os
 import re
+import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,77 +15,85 @@ from csc_core.errors import CscError
 from csc_core.lines import LINE_END
 from csc_core.project import SETTINGS_FILE, TRAINED_FOLDER, absolute
 from csc_core.prose import language_of
-from csc_core.text_file import read_text
+from csc_core.text_file import decode_with_hint, read_bytes
 
 _NEVER = {".git", ".hg", ".svn", TRAINED_FOLDER, SETTINGS_FILE, DICTIONARY_FILE}
 
-_Ignores = tuple[tuple[Path, GitIgnoreSpec], ...]  # each with its folder, outermost first
+# Outermost first, each with the way from its own folder to the one that is being read.
+_Ignores = list[tuple[str, GitIgnoreSpec]]
 
 
 def walk(
-    top: Path, excluded: Callable[[Path], bool], fail: Callable[[str], None]
+    top: Path, excluded: Callable[[Path], bool], fail: Callable[[str], None], encoding: str | None
 ) -> Iterator[Path]:
     """Yield the files of known formats, in order. Links are not followed: they may lead anywhere.
 
-    `fail` is told what cannot be read, and the walk goes on.
+    `fail` is told what cannot be read, and the walk goes on. `encoding` is that of a .gitignore
+    whose own cannot be detected.
     """
-    pending = [(top, _inherited_ignores(absolute(top), fail))]
+
+    def rules_in(folder: Path) -> Iterator[GitIgnoreSpec]:
+        for file in (folder / ".git" / "info" / "exclude", folder / ".gitignore"):
+            try:
+                if os.path.isfile(file):  # noqa: PTH113 (Path's raises in an unreadable folder)
+                    yield _parse(decode_with_hint(read_bytes(file), str(file), encoding).text)
+            except CscError as error:
+                fail(str(error))
+
+    inherited = [
+        (way, rules) for folder, way in _above(absolute(top)) for rules in rules_in(folder)
+    ]
+    # Whoever names an ignored folder wants it checked.
+    pending = [(top, [ignore for ignore in inherited if not _is_ignored("", [ignore])])]
     while pending:
         folder, ignores = pending.pop()
         try:
             with os.scandir(folder) as scan:
-                entries = sorted(scan, key=lambda entry: entry.name)
+                names = sorted(filter(None, map(_wanted_name, scan)))
         except OSError as error:
             fail(f"{folder}: cannot be read: {error.strerror}")
             continue
-        ignores += _ignores_in(absolute(folder), fail)
+        ignores += [("", rules) for rules in rules_in(folder)]
         subfolders = []
-        for entry in entries:
-            path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
-            is_text = entry.is_file(follow_symlinks=False) and language_of(entry.name)
-            if entry.name in _NEVER or not (is_folder or is_text):
+        for name in names:
+            path = folder / name
+            if _is_ignored(name, ignores) or excluded(path):
                 continue
-            if _is_ignored(absolute(path), is_folder, ignores) or excluded(path):
-                continue
-            if is_folder:
-                subfolders.append((path, ignores))
+            if name.endswith("/"):
+                subfolders.append((path, [(way + name, rules) for way, rules in ignores]))
             else:
                 yield path
         pending.extend(reversed(subfolders))
 
 
-def _inherited_ignores(folder: Path, fail: Callable[[str], None]) -> _Ignores:
-    """Those of the folders above, up to the repository's top or else the working folder."""
+def _wanted_name(entry: os.DirEntry[str]) -> str | None:
+    """The name of a file of a known format, or of a folder with a / after it."""
+    if entry.name in _NEVER:
+        return None
+    if entry.is_dir(follow_symlinks=False):
+        if sys.platform == "win32":  # a junction passes for a plain folder
+            tag = entry.stat(follow_symlinks=False).st_reparse_tag
+            return None if tag == stat.IO_REPARSE_TAG_MOUNT_POINT else entry.name + "/"
+        return entry.name + "/"
+    return entry.name if entry.is_file(follow_symlinks=False) and language_of(entry.name) else None
+
+
+def _above(folder: Path) -> list[tuple[Path, str]]:
+    """The folders above, from the repository's top or the working folder, with the way down."""
     chain = [folder, *folder.parents]
     top = next((each for each in chain if os.path.lexists(each / ".git")), Path.cwd())
     above = chain[1 : chain.index(top) + 1] if top in chain else []
-    ignores = [ignore for each in reversed(above) for ignore in _ignores_in(each, fail)]
-    # Whoever names an ignored folder wants it checked.
-    return tuple(ignore for ignore in ignores if not _is_ignored(folder, True, (ignore,)))
-
-
-def _ignores_in(folder: Path, fail: Callable[[str], None]) -> _Ignores:
-    ignores = []
-    for file in (folder / ".git" / "info" / "exclude", folder / ".gitignore"):
-        try:
-            if os.path.isfile(file):  # noqa: PTH113 (Path's raises in an unreadable folder)
-                ignores.append((folder, _parse(read_text(file).text)))
-        except CscError as error:
-            fail(str(error))
-    return tuple(ignores)
+    return [(each, folder.relative_to(each).as_posix() + "/") for each in reversed(above)]
 
 
 def _parse(text: str) -> GitIgnoreSpec:
-    spec = GitIgnoreSpec([])
+    patterns = []
     for line in LINE_END.split(text):
         with suppress(ValueError, re.error):  # git, too, passes over a malformed pattern
-            spec += GitIgnoreSpec.from_lines([line], backend="simple")
-    return spec
+            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+    return GitIgnoreSpec(patterns, backend="simple")
 
 
-def _is_ignored(path: Path, is_folder: bool, ignores: _Ignores) -> bool:
-    for folder, spec in reversed(ignores):
-        verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
-        if verdict is not None:
-            return verdict
-    return False
+def _is_ignored(name: str, ignores: _Ignores) -> bool:
+    verdicts = (rules.check_file(way + name).include for way, rules in reversed(ignores))
+    return next((verdict for verdict in verdicts if verdict is not None), False)

@@ -8,6 +8,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from csc_core import Rule
 from csc_lsp.cli.dispatch import dispatch
 
 pytestmark = pytest.mark.usefixtures("terms_only")
@@ -97,15 +98,60 @@ def test_sarif_is_valid(csc, write, paths):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"])
-def test_files_as_people_save_them(found, write, encoding, line_end):
-    write("说 明/a.md", "# 說明\n\n請先登入你的帳號。\n".replace("\n", line_end), encoding)
-    assert found(".") == ["说 明/a.md:3"]
+def test_every_kind_of_file_as_people_save_it(found, write, encoding, line_end):
+    def saved(text):
+        return text.replace("\n", line_end)
+
+    document = "# 說明\n\n請先登入你的帳號。\n\n這個軟體已經更新，請到網路上下載軟體工程手冊。\n"
+    keys = f"""# 這是我們的專案設定，請不要隨便修改
+disable = {json.dumps(list(Rule)[:-2])}
+replace = {{ "帳號" = "帳戶", "軟體工" = "軟件工" }}
+"""
+    files = {
+        ".gitignore": "# 這些檔案不需要檢查，也不用提交\n草稿/\n",
+        ".csc-words.txt": "# 這是我們團隊的詞典\n\u3000軟體工程\u3000\n",
+        "甲 說明/.csc.toml": keys,
+        "乙 說明/pyproject.toml": "[tool.csc]\n" + keys,
+        **dict.fromkeys(["甲 說明/a.md", "甲 說明/草稿/a.md", "乙 說明/a.md"], document),
+    }
+    for name, text in files.items():
+        write(name, saved(text), encoding)
+    stdin = saved(document).encode(encoding)
+    assert found(".", "-", "--stdin-name", "甲 說明/b.md", stdin=stdin) == [
+        "乙 說明/a.md:3",
+        "甲 說明/a.md:3",
+        "甲 說明/b.md:3",
+    ]
 
 
 def test_encoding_settles_a_file_too_short_to_tell(found, csc, write):
     write("a.txt", "帐号", "utf-16-le")
     assert found("a.txt", "--encoding", "utf-16-le") == ["a.txt:1"]
     assert csc("check", "a.txt", "--encoding", "ascii").status == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".csc-words.txt", "個標籤"),
+        (".gitignore", "個標籤*"),
+        ("pyproject.toml", "#個標籤\n[tool.csc]"),
+    ],
+)
+def test_encoding_settles_the_files_beside_a_document_too(found, csc, write, name, text):
+    write(f"docs/{name}", text, "big5")
+    write("docs/個標籤.txt", "請先閱讀這個標籤的說明。", "big5")
+    write(".csc.toml", Path(".csc.toml").read_text("utf-8").replace("帳號", "標籤"))
+    outcome = csc("check", "docs", "--model", "small")
+    assert outcome.status == 2 and f"{name}: not in UTF-8, and too short" in outcome.err
+    assert found("docs", "--encoding", "big5", "--model", "small") == []  # beside a UTF-8 .csc.toml
+
+
+def test_wildcards_that_the_shell_left(found, csc, write):
+    for name in ("[1]a.md", "b.md", "c.txt"):
+        write(name, "帐号")
+    assert found("[1]*", "?.md") == ["[1]a.md:1", "b.md:1"]
+    assert "*.tex: cannot be read" in csc("check", "*.tex").err
 
 
 def test_standard_input_takes_format_and_settings_from_its_name(found, write):
@@ -151,6 +197,15 @@ def test_absurd_nesting_is_refused_by_name(csc, write):
     outcome = csc("check", ".", "--format", "json")
     assert (outcome.status, [f["path"] for f in outcome.findings]) == (2, ["z.md"])
     assert "deep.md: nested too deeply" in outcome.err
+
+
+def test_a_reader_that_crashes_costs_one_file(csc, write, monkeypatch):
+    monkeypatch.setattr("csc_core.prose.typst.read_typst", lambda out: {}[out.source])
+    write("a.typ", "秘密")
+    write("z.md", "帐号")
+    outcome = csc("check", ".", "--format", "json")
+    assert (outcome.status, len(outcome.findings)) == (2, 1)
+    assert "a.typ: the typst reader crashed: KeyError" in outcome.err and "秘密" not in outcome.err
 
 
 def test_an_unreadable_folder_does_not_end_the_walk(csc, write, monkeypatch):

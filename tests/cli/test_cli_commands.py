@@ -10,7 +10,6 @@ from pathlib import Path
 from subprocess import PIPE
 
 import pytest
-from tqdm import tqdm
 
 from csc_lsp.cli import progress
 
@@ -89,13 +88,16 @@ def test_stopping_prints_no_traceback(write, terms_only, stop, status):
         assert (process.stderr.read(), process.wait()) == (b"", status)
 
 
-def test_ctrl_c_while_the_output_lock_is_being_taken(csc, terms_only, monkeypatch):
-    def interrupted():
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(tqdm.get_lock(), "acquire", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        csc("check", "-", stdin="帐号".encode())
+@pytest.mark.skipif(sys.platform != "linux", reason="writes to /dev/full")
+@pytest.mark.parametrize(
+    ("redirection", "status", "said"),
+    [(">/dev/full", 2, "No space left on device\n"), (">&-", 1, "in 1 file\n"), ("2>&-", 1, "")],
+)
+def test_output_that_cannot_be_written(write, terms_only, redirection, status, said):
+    write("a.txt", "帐号")
+    command = ["sh", "-c", f'"$0" check a.txt {redirection}', COMMAND]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == status and done.stderr.endswith(said)
 
 
 @pytest.mark.parametrize(

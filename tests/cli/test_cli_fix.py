@@ -48,6 +48,13 @@ def test_encoding_line_ends_permissions_and_links_are_kept(csc, write, bom, enco
     assert sorted(map(str, Path().iterdir())) == [".csc.toml", "a.txt", "link.txt"]
 
 
+def test_a_short_big5_file_and_dictionary_are_changed_only_under_encoding(csc, write):
+    file, words = write("a.txt", "個帳號", "big5"), write(".csc-words.txt", "個標籤\n", "big5")
+    assert csc("fix", "a.txt", stdin=b"y\n").status == 2
+    assert csc("fix", "a.txt", "--encoding", "big5", stdin=b"w\n").status == 0
+    assert (file.read_text("big5"), words.read_text("big5")) == ("個帳號", "個標籤\n帳號\n")
+
+
 def test_a_file_that_changed_meanwhile_is_refused(write, monkeypatch, capsys):
     class EditsThenAgrees(io.BytesIO):
         def readline(self):

@@ -51,8 +51,8 @@ def test_flags_beat_the_project_which_beats_the_editor(project):
 def test_the_nearest_file_with_our_keys_counts(project):
     file, nearer = project / "docs/a.md", project / "docs/pyproject.toml"
     write(project / ".csc.toml", 'sensitivity="low"\ndevice="cpu"')
-    for foreign in ("[tool.ruff]", "[broken", "tool = 1"):
-        write(nearer, foreign)
+    for foreign in ("[tool.ruff]", "[broken csc", "tool = 'csc'", "# Grüße aus Köln"):
+        write(nearer, foreign, "cp1252")
         assert settings_for(file) == (Settings("low", device="cpu", root=project), [])
     write(nearer, '[tool.csc]\nsensitivity="high"')
     assert settings_for(file) == (Settings("high", root=nearer.parent), [])
@@ -74,7 +74,9 @@ def test_the_nearest_file_with_our_keys_counts(project):
         ('model = "someone/some-model"', "'model'"),
         ("model = '\\\\server\\share'", "network"),
         ('[replace]\n帐号 = "账号"', '"帐号" needs its quotes'),
-        ("sensitivity = “low”", "line 1"),
+        ("sensitivity = “low”", "not '“'"),
+        ('# 注，\nwords = ["甲，", \'乙\'，"丙"]', "ASCII punctuation and spaces, not '，'"),
+        ("\u3000words = []", r"not '\u3000'"),
         pytest.param("words = " + "[" * 5000, "TOML", id="nesting"),
     ],
 )

@@ -45,6 +45,24 @@ def test_what_is_not_known_text_is_refused(data):
         decode(data, "a.txt")
 
 
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [("模型像", "big5"), ("詳細說\n", "big5"), ("這種策", "gbk"), ("为核心应用场", "gbk")],
+)
+def test_a_few_characters_that_fit_two_encodings_are_not_guessed_at(text, codec):
+    data = ("x = 1\n" * 100 + text).encode(codec)
+    with pytest.raises(CscError, match=r"too short to tell.*--encoding"):
+        decode(data, "a.txt")
+    assert decode(data, "a.txt", codec).text.endswith(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"), [("问提\r\n", "gbk"), ("帐号", "gbk"), ("將打", "big5")]
+)
+def test_one_word_is_read_if_only_one_encoding_makes_sense_of_it(text, codec):
+    assert decode(text.encode(codec), "a.txt").text == text
+
+
 def test_a_full_disk_leaves_the_file_whole(tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")

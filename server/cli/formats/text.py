@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from wcwidth import wcswidth
-
 from csc_lsp.cli.report import Report
 from csc_lsp.cli.terminal import printable, styled
 
@@ -15,6 +13,8 @@ def render(reports: Iterable[Report], errors: Collection[str]) -> Iterator[str]:
 
 
 def describe(report: Report) -> str:
+    from wcwidth import wcswidth
+
     finding, source, lines = report.finding, report.document.file.text, report.document.lines
     line_start, line_end = lines.start(report.line - 1), lines.start(report.line)
     start = max(line_start, finding.start - _CONTEXT)
