@@ -12,7 +12,7 @@ from csc_lsp.lsp.composing import COMPOSING_SECONDS, composed_clause, finished_a
 from csc_lsp.lsp.document import Document, moved, nearest, spliced
 from csc_lsp.lsp.preview import Part, part_around
 
-# In seconds.
+# In seconds of `perf_counter`, since `monotonic` on Windows is too coarse to order events by.
 DEBOUNCE = 0.04  # gathers a burst of edits; a lone one that finishes a sentence does not wait
 QUIET = 0.5  # the backlog waits for such a pause in typing, since a batch put down is wasted,
 PATIENCE = 5.0  # but no longer than this,
@@ -82,7 +82,7 @@ class Scheduler:
         self._jobs: dict[Document, _Job] = {}  # the backlog is served from the end
         self._wake = asyncio.Event()
         self._last_edit = self._last_sentence = self._last_arrival = -math.inf
-        self._backlog_served = time.monotonic()
+        self._backlog_served = time.perf_counter()
 
     def add(self, document: Document) -> None:
         """Check a document that was opened, or whose settings or model changed."""
@@ -90,7 +90,7 @@ class Scheduler:
         self._put(_Job(document, old.edited, old.urgent) if old else _Job(document))
 
     def edited(self, document: Document) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         if now - self._last_edit > QUIET and all(job.urgent for job in self._jobs.values()):
             self._backlog_served = now
         in_burst, self._last_edit = now - self._last_edit < DEBOUNCE, now
@@ -120,7 +120,7 @@ class Scheduler:
     def _put(self, job: _Job) -> None:
         self.remove(job.document)
         self._jobs[job.document] = job
-        self._last_arrival = time.monotonic()
+        self._last_arrival = time.perf_counter()
         self._wake.set()
 
     def _is_current(self, job: _Job) -> bool:
@@ -133,7 +133,7 @@ class Scheduler:
 
     async def _next_job(self) -> _Job:
         while True:
-            now = time.monotonic()
+            now = time.perf_counter()
             if ready := [job for job in reversed(self._jobs.values()) if self._due(job) <= now]:
                 return max(ready, key=lambda job: job.urgent)
             self._wake.clear()
@@ -151,18 +151,20 @@ class Scheduler:
         offset, isolated = part.isolate(source)
         found = await self._check(document, isolated, self._watch(job))
         if not job.urgent:
-            self._backlog_served = time.monotonic()
+            self._backlog_served = time.perf_counter()
         if not self._is_current(job):
             return
         self.remove(document)
         if found is None:  # an empty list would say "no typos"
             if document.is_underlined:
                 self._publish(document)
+            if part != whole:  # the rules that still work may find something in the rest
+                self._put(_Job(document, job.edited))
             return
 
         shown = document.findings
         settled = job.edited + COMPOSING_SECONDS
-        composing = time.monotonic() < settled and composed_clause(document) is not None
+        composing = time.perf_counter() < settled and composed_clause(document) is not None
         found = [moved(finding, offset) for finding in found] if offset else found
         found = nearest(spliced(shown, found, part.start, part.end), document.cursor)
         document.findings = steadied(document, found, composing=composing)
@@ -176,12 +178,12 @@ class Scheduler:
 
     def _watch(self, job: _Job) -> Progress:
         """Make the callback, run on the worker, that abandons a check for a better one."""
-        started = time.monotonic()
+        started = time.perf_counter()
         overdue = started < self._last_edit + QUIET
         pace = _Pace()
 
         def progress(done: int, total: int) -> None:
-            now = time.monotonic()
+            now = time.perf_counter()
             if pace.note(now, done, total) and not job.urgent:
                 self._backlog_served = now
             stale = not self._is_current(job)

@@ -24,6 +24,8 @@ class Desk:
 
     async def check(self, document, source, progress):
         self.checked = self.now, len(source)
+        if source.startswith("0") and "坏" in source:  # a part that fails
+            return None
         sentences = re.findall("[一-龥][^。]*。?", source)
         unread = [sentence for sentence in sentences if sentence not in self.read]
         for done, sentence in enumerate(unread):
@@ -64,10 +66,10 @@ class Desk:
 
 @pytest.fixture
 async def desk(monkeypatch):
-    clock = SimpleNamespace(monotonic=lambda: 0.0)
+    clock = SimpleNamespace(perf_counter=lambda: 0.0)
     monkeypatch.setattr(scheduler, "time", clock)
     desk = Desk()
-    clock.monotonic = lambda: desk.now
+    clock.perf_counter = lambda: desk.now
     monkeypatch.setattr(scheduler, "COMPOSING_SECONDS", 0.5)
     running = asyncio.create_task(desk.scheduler.run())
     yield desk
@@ -110,6 +112,12 @@ async def test_so_it_does_in_a_document_that_was_just_opened(desk):
     desk.type(document, "末句错了。")
     assert await desk.next_published() == ("book", "错")
     assert desk.read == ["末句错了。"]
+
+
+async def test_a_part_that_fails_leaves_the_rest_to_be_checked(desk):
+    desk.type(desk.open("book", book(300)), "坏了。")
+    await desk.until(lambda: desk.read)
+    assert desk.read == ["第0句错了。"]
 
 
 async def test_in_a_book_the_edited_sentence_is_checked_amid_little_else(desk):
