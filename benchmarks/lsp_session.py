@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 from argparse import ArgumentParser
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -10,6 +11,9 @@ from pathlib import Path
 import psutil
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
+
+from csc_core.text_file import read_text
+from csc_core.training.corpus import files_in
 
 PATIENCE = 120  # seconds
 Diagnostics = Sequence[lsp.Diagnostic]
@@ -21,13 +25,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def read_documents(folder: Path) -> list[str]:
-    texts = [file.read_text(encoding="utf-8") for file in sorted(folder.rglob("*.md"))]
+    texts = [read_text(file).text for file in files_in([folder]) if file.suffix == ".md"]
     return texts or sys.exit(f"{folder}: no Markdown files")
 
 
 class Session:
     def __init__(self) -> None:
         self.client = LanguageClient("benchmark", "0")
+        self.born = time.perf_counter()
         self._versions: dict[str, int] = {}
         self._published: dict[str, lsp.PublishDiagnosticsParams] = {}
         self._failure: str | None = None
