@@ -10,7 +10,7 @@ from pathlib import Path
 from csc_core.chinese.decision import Decision
 from csc_core.models import load_examiner
 from csc_core.training import decision
-from csc_core.training.labelled import Labelled
+from csc_core.training.labelled import NATURAL, Case, Labelled
 
 # Each step, and a part of the name of each feature that it brings.
 STEPS = {
@@ -28,13 +28,13 @@ def step_of(feature: str) -> int:
     return next(named, 1)
 
 
-def report(labelled: Sequence[Labelled], cases: Sequence[decision.Case]) -> None:
+def report(labelled: Sequence[Labelled], cases: Sequence[Case]) -> None:
     steps = {feature: step_of(feature) for feature in cases[0][1].features}
     thresholds = [step / 50 for step in range(10, 50)]
     for step in sorted(set(steps.values())):
         verdict = decision.fit_verdict(cases, [name for name in steps if steps[name] > step])
         results = decision.Development(labelled, cases, verdict)
-        f1 = {t: 100 * results.scores(decision.NATURAL, t).f1 for t in thresholds}
+        f1 = {t: 100 * results.scores(NATURAL, t).f1 for t in thresholds}
         quiet = max(f1[t] for t in thresholds if results.han_per_flag(t) >= QUIET)
         print(f"{list(STEPS)[step]}: best F1 {max(f1.values()):.1f}, quiet {quiet:.1f}", flush=True)
 
@@ -48,4 +48,7 @@ if __name__ == "__main__":
     examiner = load_examiner(args.folder, "auto")
     labelled = decision.documents(args.data, args.planted)
     proposed = list(decision.propose(examiner, labelled))
-    report(labelled, list(decision.verify(examiner, proposed, Decision.load(args.folder).screen)))
+    report(
+        labelled,
+        list(decision.verify(examiner, proposed, Decision.load(args.folder).classifiers["screen"])),
+    )

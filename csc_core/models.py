@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -53,12 +53,20 @@ def load_examiner(folder: Path, device: str) -> "Examiner":
     config = ModelConfig.load(folder)
     bert = bert_folder() if config.encoder == "bert" else None
 
+    import torch
+
     from csc_core.chinese.device import pick_device
     from csc_core.chinese.examiner import Examiner
     from csc_core.chinese.network import build_network
     from csc_core.chinese.ngrams import CountTable, NGrams, shipped_counts
 
-    network = build_network(config, pick_device(device), trained=folder, bert=bert)
+    build = partial(build_network, config, trained=folder, bert=bert)
+    try:
+        network = build(pick_device(device))
+    except torch.OutOfMemoryError:  # other programs fill the GPU
+        if device != "auto":
+            raise
+        network = build(pick_device("cpu"))
     own = [CountTable(folder / COUNTS_FILE)] if (folder / COUNTS_FILE).exists() else []
     return Examiner(network, NGrams([shipped_counts(), *own]))
 

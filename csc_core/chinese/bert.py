@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from csc_core.chinese.config import ModelConfig
 from csc_core.chinese.int8 import Int8Linear
-from csc_core.chinese.pointer import Encoder, sounds_of_symbols
+from csc_core.chinese.pointer import Encoder, Narrow, padded, sounds_of_symbols
 from csc_core.chinese.symbols import FIRST_HAN, LATIN, NUMBER, PAD, alphabet
 
 _LAYERS, _HEADS, _WIDTH = 12, 12, 768
@@ -32,6 +32,11 @@ def _read(folder: Path, name: str) -> Tensor:
     with safe_open(folder / "model.safetensors", "pt") as file:
         tensor: Tensor = file.get_tensor(name)
     return tensor
+
+
+def _groups(real: Tensor) -> Groups:
+    lengths = filter(None, real.sum(1).tolist())
+    return [(len(list(run)), length) for length, run in groupby(lengths)]
 
 
 class AdaptedLinear(nn.Module):
@@ -167,18 +172,22 @@ class BertEncoder(Encoder):
         for hook in hooks:
             hook.remove()
 
-    def forward(self, ids: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, narrow: Narrow | None = None) -> Tensor:
         real = ids != PAD
         symbols, places = ids[real], real.nonzero()[:, 1]
         x = functional.embedding(symbols, self.output_embedding) + self.position_embedding[places]
         x = self.norm(x) + functional.embedding(self.sounds[symbols], self.sound_embedding)
         x = x.to(self.transform.weight)
-        groups = [(len(list(run)), length) for length, run in groupby(real.sum(1).tolist())]
-        for layer in self.layers:
+        groups = _groups(real)
+        for depth, layer in enumerate(self.layers, 1):
             x = layer(x, groups)
-        return x.new_zeros(*ids.shape, _WIDTH).index_put((real,), x)
+            if narrow and (live := narrow(depth, x, real)) is not real:
+                x, real, groups = x[live[real]], live, _groups(live)
+                if not groups:
+                    break
+        return padded(x, real)
 
     def decode(self, ids: Tensor, states: Tensor, output: Tensor) -> Tensor:
-        transformed = functional.gelu(self.transform(states.flatten(0, 1)))
-        contexts: Tensor = self.transform_norm(transformed.float()).view_as(states)
-        return contexts
+        real = ids != PAD
+        transformed = functional.gelu(self.transform(states[real]))
+        return padded(self.transform_norm(transformed.float()), real)

@@ -17,6 +17,10 @@ Features = dict[str, NDArray[np.generic]]
 """Named measurements, each with one value per candidate."""
 
 
+def join_features(parts: Sequence[Features]) -> Features:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
 @dataclass(frozen=True, slots=True)
 class Candidates:
     """Each puts `new` in the place of `removed` symbols from `column` on. Column 0 is START."""
@@ -48,6 +52,12 @@ class Candidates:
         """Sorted by row and column."""
         table = self.table[np.lexsort(self.table.T[::-1])]
         return Candidates(table[np.diff(table, axis=0, prepend=-1).any(1)])
+
+    def in_rows(self, kept: NDArray[np.bool_]) -> "Candidates":
+        """For the batch of the `kept` rows alone."""
+        table = self.table[kept[self.rows]]
+        table[:, 0] = np.cumsum(kept)[table[:, 0]] - 1
+        return Candidates(table)
 
     def __len__(self) -> int:
         return len(self.table)

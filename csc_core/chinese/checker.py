@@ -49,7 +49,8 @@ class ChineseChecker:
             return findings
         model = self._load()
         simplified = [sentence.simplified for sentence in sentences]
-        scored = model.score(simplified, progress, Rule.PRONOUN in self._rules)
+        pronouns, skim = Rule.PRONOUN in self._rules, self._sensitivity != "high"
+        scored = model.score(simplified, progress, pronouns=pronouns, skim=skim)
         threshold = model.thresholds[self._sensitivity]
         flagged = (
             s for s in sentences if any(c >= threshold for c, _ in scored.get(s.simplified, ()))

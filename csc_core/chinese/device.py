@@ -14,8 +14,10 @@ def pick_device(name: str) -> torch.device:
     return torch.device(name)
 
 
-def pick_precision(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware has it; emulated, it is a hundred times slower than float32."""
+def pick_precision(device: torch.device, *, learning: bool = True) -> torch.dtype:
+    """Half precision where the hardware has it; emulated, it is a hundred times slower."""
+    if device.type == "cuda" and not learning:
+        return torch.float16  # finer than bfloat16, whose range only gradients need
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -7,7 +7,7 @@ import numpy as np
 
 from csc_core.chinese.candidates import MARGIN, Candidates, Features
 from csc_core.chinese.confusion import confusion_sets
-from csc_core.chinese.edit import Edit, edits_between
+from csc_core.chinese.edit import Edit, Hints, edits_between
 from csc_core.chinese.network import padded_ids
 from csc_core.chinese.ngrams import Floats, NGrams
 from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, alphabet, grams, look_up
@@ -41,7 +41,7 @@ class DocumentEvidence:
         rows, found = look_up(keys, runs)
         return counts[rows] * found * (runs > 0)
 
-    def hints(self) -> dict[str, tuple[Edit, ...]]:
+    def hints(self) -> Hints:
         """By sentence, the edits that turn a lone homophone of a repeated term into that term."""
         starts = np.cumsum([0, *(len(sentence) + 2 for sentence in self._sentences)])
         found = defaultdict(set)

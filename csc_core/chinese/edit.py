@@ -26,6 +26,9 @@ class Edit(NamedTuple):
         return len(self.new) - (self.end - self.start)
 
 
+Hints = dict[str, tuple[Edit, ...]]  # by sentence, edits to examine whatever the network thinks
+
+
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     for edit in sorted(edits, reverse=True):
         text = edit.apply(text)

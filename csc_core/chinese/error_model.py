@@ -1,15 +1,15 @@
 """How often real writers put one character for another."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, look_up
+from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, alphabet, look_up
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ErrorModel:
     keys: Ids  # written << ID_BITS | meant, sorted; PAD stands for no character
     counts: NDArray[np.float32]
@@ -25,6 +25,15 @@ class ErrorModel:
     @property
     def meant(self) -> Ids:
         return self.keys & (1 << ID_BITS) - 1
+
+    @cached_property
+    def times_written(self) -> NDArray[np.float32]:
+        """By id, how often the character was the wrong one."""
+        return np.bincount(self.written, self.counts, len(alphabet())).astype(np.float32)
+
+    @cached_property
+    def times_meant(self) -> NDArray[np.float32]:
+        return np.bincount(self.meant, self.counts, len(alphabet())).astype(np.float32)
 
 
 @cache

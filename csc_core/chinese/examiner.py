@@ -1,14 +1,18 @@
 """Propose edits to sentences and gather the evidence on each. Nothing here knows the document."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import compress
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
-from csc_core.chinese.candidates import Candidates, Features
-from csc_core.chinese.decision import Classifier
-from csc_core.chinese.edit import Edit
+from csc_core.chinese.candidates import Candidates, Features, join_features
+from csc_core.chinese.decision import Gate, Gates
+from csc_core.chinese.edit import Edit, Hints
 from csc_core.chinese.error_model import ErrorModel
 from csc_core.chinese.idiom_proposals import IdiomProposer
 from csc_core.chinese.network import batches, padded_ids
@@ -16,11 +20,15 @@ from csc_core.chinese.network_evidence import NetworkEvidence
 from csc_core.chinese.ngram_proposals import NGramProposer
 from csc_core.chinese.ngrams import NGrams
 from csc_core.chinese.pointer import PointerNetwork
+from csc_core.chinese.skim import Skim, place_features
+from csc_core.chinese.symbols import Ids
 from csc_core.chinese.text_evidence import text_features
+from csc_core.errors import CscError
 
-# On the CPU a batch is the wait before the server can turn to a newer edit.
-_BATCH_TOKENS = {("bert", "cpu"): 400, ("lstm", "cpu"): 2500}
+# On the CPU, larger batches are no faster, and more is lost when a check is abandoned.
+_BATCH_TOKENS = {("bert", "cpu"): 800, ("lstm", "cpu"): 3000}
 _GPU_BATCH_TOKENS = 8000
+_LEAST_BATCH_TOKENS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,47 +45,82 @@ class Evidence:
 
     @staticmethod
     def join(parts: Sequence["Evidence"]) -> "Evidence":
-        features = {
-            name: np.concatenate([part.features[name] for part in parts])
-            for name in parts[0].features
-        }
+        features = join_features([part.features for part in parts])
         return Evidence([edit for part in parts for edit in part.edits], features)
 
 
-def screened(evidence: Evidence, screen: Classifier, threshold: float) -> Evidence:
-    """The edits worth verifying: those that the screen passes, and the document's hints."""
-    passed = screen.probabilities(evidence.features) >= threshold
-    return evidence[passed | evidence.features["hinted"].astype(bool)]
+def _screened(evidence: Evidence, gate: Gate) -> Evidence:
+    """The edits that pass, and the document's hints."""
+    return evidence[
+        (gate.margins(evidence.features) >= 0) | evidence.features["hinted"].astype(bool)
+    ]
 
 
 class Examiner:
     def __init__(self, network: PointerNetwork, ngrams: NGrams) -> None:
-        self.device = network.gate.weight.device.type
-        self._batch_tokens = _BATCH_TOKENS.get(
-            (network.config.encoder, self.device), _GPU_BATCH_TOKENS
-        )
-        self._network = NetworkEvidence(network, self._batch_tokens)
+        self.network, self.device = network, network.gate.weight.device.type
+        tokens = _BATCH_TOKENS.get((network.config.encoder, self.device), _GPU_BATCH_TOKENS)
+        self._evidence = NetworkEvidence(network, tokens)
         # The LSTM, asked again, adds 0.1 to the development F1 and a third to the time.
         self.verifies = network.config.encoder == "bert"
         self._idioms = IdiomProposer()
-        self._proposer, self.ngrams = NGramProposer(ngrams), ngrams
+        self._proposer, self.ngrams = cache(partial(NGramProposer, ngrams)), ngrams
 
     def batches(self, sentences: Sequence[str]) -> Iterator[list[str]]:
-        for batch in batches(sentences, self._batch_tokens):
+        for batch in batches(sentences, self._evidence.batch_tokens):
             yield [sentences[i] for i in batch]
 
+    @contextmanager
+    def pausing(self, pause: Callable[[], None]) -> Iterator[None]:
+        """Call `pause` before each of BERT's layers, so that it can end a batch by raising."""
+        with ExitStack() as hooks:
+            for layer in getattr(self.network.encoder, "layers", ()):
+                hooks.enter_context(layer.register_forward_pre_hook(lambda *_: pause()))
+            yield
+
+    def place_features(self, ids: Ids, errors: ErrorModel) -> Features:
+        proposed = self._proposer(errors).propose(ids), self._idioms.propose(ids)
+        return place_features(ids, *proposed, self.ngrams, errors)
+
+    def examine(
+        self, batch: Sequence[str], hints: Hints, errors: ErrorModel, gates: Gates
+    ) -> Iterator[Evidence]:
+        """Both passes. Where the GPU runs out of memory, this batch and all later ones shrink."""
+        try:
+            evidence = self.verify(self.propose(batch, hints, errors, gates.probes), gates)
+        except torch.OutOfMemoryError:
+            if self._evidence.batch_tokens < _LEAST_BATCH_TOKENS:
+                raise CscError("the GPU is out of memory; set the device to cpu") from None
+        else:
+            if evidence.edits:
+                yield evidence
+            return
+        # Outside the handler, whose traceback holds on to the tensors.
+        self._evidence.batch_tokens //= 2
+        for part in self.batches(batch):
+            yield from self.examine(part, hints, errors, gates)
+
     def propose(
-        self, batch: Sequence[str], hints: Mapping[str, Sequence[Edit]], errors: ErrorModel
+        self,
+        batch: Sequence[str],
+        hints: Hints,
+        errors: ErrorModel,
+        probes: Mapping[int, Gate] | None = None,
     ) -> Evidence:
-        """The first pass, with `hints` among the edits."""
-        ids = padded_ids(batch).numpy()
+        """The first pass, with `hints` among the edits. With `probes`, it skims."""
+        ids, skim = padded_ids(batch).numpy(), None
         hinted = Candidates.of_edits(
             (row, edit) for row, s in enumerate(batch) for edit in hints.get(s, ())
         )
-        others = Candidates.join(
-            [hinted, self._proposer.propose(ids, errors), self._idioms.propose(ids)]
-        )
-        candidates, features = self._network.propose(batch, ids, others)
+        proposed = self._proposer(errors).propose(ids), self._idioms.propose(ids)
+        others = Candidates.join([hinted, *proposed])
+        if probes:
+            skim = Skim(probes, ids, place_features(ids, *proposed, self.ngrams, errors), hinted)
+            batch, ids = list(compress(batch, skim.rows)), ids[skim.rows]
+            others = others.in_rows(skim.rows)
+            if not batch:
+                return Evidence([], {})
+        candidates, features = self._evidence.propose(batch, ids, others, skim)
         features |= text_features(candidates, ids, self.ngrams, errors)
         edits = [
             (batch[row], edit)
@@ -86,6 +129,14 @@ class Examiner:
         features["hinted"] = np.array([edit in hints.get(s, ()) for s, edit in edits], bool)
         return Evidence(edits, features)
 
-    def verify(self, evidence: Evidence) -> Evidence:
-        """The second pass, which costs two short sentences for each edit."""
-        return evidence.plus(self._network.verify(evidence.edits)) if self.verifies else evidence
+    def verify(self, evidence: Evidence, gates: Gates) -> Evidence:
+        """Screen the edits. The second pass then costs up to two short sentences for each."""
+        if not evidence.edits:
+            return evidence
+        evidence = _screened(evidence, gates.verify)
+        if not self.verifies:
+            return evidence
+        evidence = evidence.plus(self._evidence.hide(evidence.edits))
+        if gates.reread:
+            evidence = _screened(evidence, gates.reread)
+        return evidence.plus(self._evidence.reread(evidence.edits))

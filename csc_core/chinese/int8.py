@@ -40,7 +40,7 @@ class Int8Linear:
         x = torch.addcmul(self._shift, x, self._stretch)
         low, high = x.amin(1, keepdim=True), x.amax(1, keepdim=True)
         step = (high - low).clamp_(min=1e-6) / 255
-        rounded = x.div_(step).add_(0.5 - low / step).to(torch.int32).to(torch.uint8)
+        rounded = x.div_(step).add_(0.5 - low / step).to(torch.int16).to(torch.uint8)
         y: Tensor = torch.ops.onednn.qlinear_pointwise(
             *(rounded, 1.0, _MIDDLE),
             *(self._packed, self._steps, self._zeros, None),

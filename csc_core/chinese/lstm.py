@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from csc_core.chinese.config import ModelConfig
-from csc_core.chinese.pointer import Encoder, OffsetBias, sounds_of_symbols
+from csc_core.chinese.pointer import Encoder, Narrow, OffsetBias, sounds_of_symbols
 from csc_core.chinese.symbols import PAD, alphabet
 
 
@@ -37,7 +37,7 @@ class LstmEncoder(Encoder):
         )
         return embedded
 
-    def forward(self, ids: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, narrow: Narrow | None = None) -> Tensor:
         # Each row is mirrored within its own length, so that padding reaches neither direction.
         places = torch.arange(ids.shape[1], device=ids.device)
         mirror = ((ids != PAD).sum(1, keepdim=True) - 1 - places) % ids.shape[1]

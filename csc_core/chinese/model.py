@@ -3,20 +3,24 @@
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from csc_core.chinese.decision import Decision, matrix
+from csc_core.chinese.decision import Decision, Gates, matrix
 from csc_core.chinese.document_evidence import DocumentEvidence
-from csc_core.chinese.edit import Edit, Scored
+from csc_core.chinese.edit import Edit, Hints, Scored
 from csc_core.chinese.error_model import error_model
-from csc_core.chinese.examiner import Examiner, screened
+from csc_core.chinese.examiner import Examiner
+from csc_core.chinese.lanes import Lanes
 from csc_core.chinese.ngrams import Floats
 from csc_core.chinese.pronouns import judge_pronouns, with_pronouns
 from csc_core.finding import Progress
 
-CACHED_SENTENCES = 20_000  # beyond those of the document in hand; about 10 MB
+CACHED_SENTENCES = 20_000  # beyond those of the longest document so far; about 10 MB
+
+_Key = tuple[str, tuple[Edit, ...], bool]  # a sentence, its hints, and whether it was skimmed
 
 
 class _Suspect(NamedTuple):
@@ -27,30 +31,38 @@ class _Suspect(NamedTuple):
 class Model:
     def __init__(self, name: str, examiner: Examiner, decision: Decision) -> None:
         self.name, self.device, self.thresholds = name, examiner.device, decision.thresholds
-        self._examiner, self._decision = examiner, decision
+        self._examiner, self._verdict = examiner, decision.classifiers["verdict"]
+        self._gates = {skim: decision.gates(skim=skim) for skim in (False, True)}
         self._names: list[str] = []
-        self._cache: OrderedDict[tuple[str, tuple[Edit, ...]], tuple[_Suspect, ...]] = OrderedDict()
+        self._cache: OrderedDict[_Key, tuple[_Suspect, ...]] = OrderedDict()
+        self._longest = 0
         self._lock = threading.Lock()
 
     def score(
-        self, sentences: Sequence[str], progress: Progress | None = None, pronouns: bool = False
+        self,
+        sentences: Sequence[str],
+        progress: Progress | None = None,
+        *,
+        pronouns: bool = False,
+        skim: bool = False,
     ) -> dict[str, list[Scored]]:
         """Score the sentences of one document, in Simplified symbols. Clean ones are left out.
 
-        With `pronouns`, a model that verifies looks at every one of them.
+        With `pronouns`, a model that verifies looks at every one of them. With `skim`, places that
+        look right at first sight are not read to the end.
         """
         pronouns = pronouns and self._examiner.verifies
         distinct = list(dict.fromkeys(sentences))
         document = DocumentEvidence(distinct, self._examiner.ngrams)
         hints = with_pronouns(document.hints(), distinct) if pronouns else document.hints()
         with self._lock:
-            suspects = self._suspects(distinct, hints, progress)
+            suspects = self._suspects(distinct, hints, skim, progress)
         scored = defaultdict(list)
         if suspects:
             edits = [(sentence, suspect.edit) for sentence, suspect in suspects]
             columns = np.stack([suspect.evidence for _, suspect in suspects], 1)
             features = dict(zip(self._names, columns, strict=True)) | document.features(edits)
-            confidences = self._decision.verdict.probabilities(features)
+            confidences = self._verdict.probabilities(features)
             if pronouns:
                 confidences = judge_pronouns(confidences, features)
             for (sentence, edit), confidence in zip(edits, confidences.tolist(), strict=True):
@@ -58,36 +70,37 @@ class Model:
         return scored
 
     def _suspects(
-        self, sentences: list[str], hints: dict[str, tuple[Edit, ...]], progress: Progress | None
+        self, sentences: list[str], hints: Hints, skim: bool, progress: Progress | None
     ) -> list[tuple[str, _Suspect]]:
-        keys = {sentence: (sentence, hints.get(sentence, ())) for sentence in sentences}
+        keys = {sentence: (sentence, hints.get(sentence, ()), skim) for sentence in sentences}
         unread = [sentence for sentence, key in keys.items() if key not in self._cache]
-        done, total = 0, sum(map(len, unread))
-        for batch in self._examiner.batches(unread):
-            if progress:
-                progress(done, total)
-            found = self._examine(batch, hints)
-            self._cache.update((keys[sentence], tuple(found[sentence])) for sentence in batch)
-            done += sum(map(len, batch))
+        total, done = sum(map(len, unread)), [0]
+
+        def read(batch: list[str]) -> None:
+            found = self._examine(batch, hints, self._gates[skim])
+            self._cache.update({keys[sentence]: tuple(found[sentence]) for sentence in batch})
+            done[0] += sum(map(len, batch))
+
+        if unread:
+            # The largest go first, so that the lanes finish together.
+            batches = sorted(self._examiner.batches(unread), key=lambda b: -sum(map(len, b)))
+            lanes = Lanes(lambda: progress(done[0], total) if progress else None)
+            with self._examiner.pausing(lanes.pause):
+                lanes.run([partial(read, b) for b in batches], parallel=self.device == "cpu")
         for key in keys.values():
             self._cache.move_to_end(key)
-        while len(self._cache) > CACHED_SENTENCES + len(keys):
+        self._longest = max(self._longest, len(keys))
+        while len(self._cache) > CACHED_SENTENCES + self._longest:
             self._cache.popitem(last=False)
         return [
             (sentence, suspect) for sentence, key in keys.items() for suspect in self._cache[key]
         ]
 
-    def _examine(
-        self, batch: list[str], hints: dict[str, tuple[Edit, ...]]
-    ) -> dict[str, list[_Suspect]]:
-        proposed = self._examiner.propose(batch, hints, error_model())
-        evidence = self._examiner.verify(
-            screened(proposed, self._decision.screen, self.thresholds["verify"])
-        )
-        self._names = list(evidence.features)
-        found = defaultdict(list)
-        for (sentence, edit), row in zip(
-            evidence.edits, matrix(evidence.features, self._names), strict=True
-        ):
-            found[sentence].append(_Suspect(edit, row.copy()))
+    def _examine(self, batch: list[str], hints: Hints, gates: Gates) -> dict[str, list[_Suspect]]:
+        found: dict[str, list[_Suspect]] = defaultdict(list)
+        for evidence in self._examiner.examine(batch, hints, error_model(), gates):
+            self._names = names = list(evidence.features)
+            rows = matrix(evidence.features, names)
+            for (sentence, edit), row in zip(evidence.edits, rows, strict=True):
+                found[sentence].append(_Suspect(edit, row.copy()))
         return found

@@ -35,7 +35,7 @@ def build_network(
     integers = not learning and int8_is_fast(device)
     # The LSTM gains little from bfloat16 when it only reads, and would lose its exactness.
     if learning or (bert and not integers):
-        network.precision = pick_precision(device)
+        network.precision = pick_precision(device, learning=learning)
     if isinstance(encoder, BertEncoder):
         encoder.load(network.precision, integers)
     return network.to(device)

@@ -20,6 +20,7 @@ from csc_core.chinese.pointer import (
     PointerNetwork,
     Reading,
 )
+from csc_core.chinese.skim import Skim
 from csc_core.chinese.symbols import FIRST_HAN, MASK, PAD, Ids, alphabet
 from csc_core.chinese.variants import swaps_variants
 
@@ -96,17 +97,22 @@ class _Distributions:
 
 class NetworkEvidence:
     def __init__(self, network: PointerNetwork, batch_tokens: int) -> None:
-        self._network, self._batch_tokens = network, batch_tokens
+        self._network, self.batch_tokens = network, batch_tokens
         self._device = network.gate.weight.device
 
     @torch.inference_mode()
     def propose(
-        self, sentences: Sequence[str], ids: Ids, others: Candidates
+        self, sentences: Sequence[str], ids: Ids, others: Candidates, skim: Skim | None
     ) -> tuple[Candidates, Features]:
         """Read a batch. Return the network's edits together with `others`, and its view of each."""
-        reading = self._network.read(torch.from_numpy(ids).to(self._device))
+        reading = self._network.read(
+            torch.from_numpy(ids).to(self._device), skim.narrow if skim else None
+        )
         actions = Actions.of(reading)
-        replaced, gaps = actions.generate > DOUBT, actions.insert_before > DOUBT
+        allowed = skim.open_places() if skim else np.ones(ids.shape, bool)
+        others = others[allowed[others.rows, others.columns]]
+        replaced = (actions.generate > DOUBT) & allowed
+        gaps = (actions.insert_before > DOUBT) & allowed
         for step in range(MOST_NEW):
             some = others[(others.removed == others.added) & (others.added > step)]
             replaced[some.rows, some.columns + step] = True
@@ -119,17 +125,18 @@ class NetworkEvidence:
                 *_replacements(actions, generated),
                 *_rearrangements(actions, ids),
                 _insertions(actions, inserted),
-                self._fill_gaps(sentences, actions),
+                self._fill_gaps(sentences, (actions.insert_before > LIKELY_GAP) & allowed),
             ]
         ).distinct()
         before, after = candidates.windows(ids)
         kept = _changes_only_han(candidates, before, after)
         kept &= ~swaps_variants(candidates, before, after)
+        kept &= allowed[candidates.rows, candidates.columns]
         candidates = candidates[kept]
         return candidates, _features(candidates, before[kept], actions, generated, inserted)
 
-    def _fill_gaps(self, sentences: Sequence[str], actions: Actions) -> Candidates:
-        rows, columns = np.nonzero(actions.insert_before > LIKELY_GAP)
+    def _fill_gaps(self, sentences: Sequence[str], likely: NDArray[np.bool_]) -> Candidates:
+        rows, columns = np.nonzero(likely)
         gaps = zip(rows.tolist(), (columns - 1).tolist(), strict=True)
         scores = self._unmask([_window(sentences[row], Edit(at, at, _MASK))[0] for row, at in gaps])
         best = np.array([score[0].argsort()[-2:] for score in scores], np.int64)
@@ -138,7 +145,7 @@ class NetworkEvidence:
     def _unmask(self, texts: Sequence[str]) -> list[Floats]:
         """For each text, log probabilities of what its masks hide: (masks, symbols)."""
         distinct, found = list(dict.fromkeys(texts)), {}
-        for batch in batches(distinct, self._batch_tokens):
+        for batch in batches(distinct, self.batch_tokens):
             group = [distinct[i] for i in batch]
             scores = self._network.read_hidden(padded_ids(group).to(self._device)).cpu()
             for text, part in zip(
@@ -148,8 +155,8 @@ class NetworkEvidence:
         return [found[text] for text in texts]
 
     @torch.inference_mode()
-    def verify(self, edits: Sequence[tuple[str, Edit]]) -> Features:
-        """Ask again about edits to sentences: with the place hidden, and with the edit made."""
+    def hide(self, edits: Sequence[tuple[str, Edit]]) -> Features:
+        """Ask again about edits to sentences, with the place hidden."""
         masks = [
             Edit(e.start, e.end, _MASK * min(len(e.new) or e.end - e.start, MOST_NEW))
             for _, e in edits
@@ -173,13 +180,14 @@ class NetworkEvidence:
             "hidden_gain": new - old,
             "hidden_best": best,
             "hidden_entropy": entropy,
-            **self._reread(edits),
         }
 
-    def _reread(self, edits: Sequence[tuple[str, Edit]]) -> Features:
+    @torch.inference_mode()
+    def reread(self, edits: Sequence[tuple[str, Edit]]) -> Features:
+        """The doubts that are left once each edit is made."""
         windows = [_window(sentence, edit) for sentence, edit in edits]
         texts, doubts = [text for text, _ in windows], np.zeros((3, len(edits)), np.float32)
-        for batch in batches(texts, self._batch_tokens):
+        for batch in batches(texts, self.batch_tokens):
             actions = Actions.of(
                 self._network.read(padded_ids([texts[i] for i in batch]).to(self._device))
             )

@@ -49,10 +49,11 @@ def _commonest(groups: Ids, values: Ids, group_count: int) -> NDArray[np.int32]:
 
 
 class NGramProposer:
-    def __init__(self, ngrams: NGrams) -> None:
-        self._ngrams, self._sets = ngrams, confusion_sets()
+    def __init__(self, ngrams: NGrams, errors: ErrorModel) -> None:
+        self._ngrams, self._errors, self._sets = ngrams, errors, confusion_sets()
         size, self._syllables = len(alphabet()), len(self._sets.syllables)
         self._tried = np.zeros((size, TRIED), np.int64)  # each row is filled when first needed
+        self._tried_ease = np.zeros((size, TRIED), np.float32)
         words, log_counts = lexicon().of_length(2)
         first, second = words[np.argsort(-log_counts, kind="stable")].T
         self._homophones = _commonest(
@@ -69,13 +70,15 @@ class NGramProposer:
         sound, shape = np.divmod(self._sets.rows(unmet), len(Shape))
         prior = _SOUND_PRIOR[sound] + _SHAPE_PRIOR[shape]
         prior = np.where(prior > 0, prior + 0.8 * np.log(self._ngrams.unigrams), -np.inf)
-        self._tried[unmet] = np.argpartition(-prior, TRIED, axis=1)[:, :TRIED]
+        tried = np.argpartition(-prior, TRIED, axis=1)[:, :TRIED]
+        self._tried_ease[unmet] = self._ease(unmet[:, None], tried)
+        self._tried[unmet] = tried
         return self._tried[written]
 
-    def _ease(self, written: Ids, meant: Ids, errors: ErrorModel) -> Floats:
+    def _ease(self, written: Ids, meant: Ids) -> Floats:
         """Nats in favour of a slip: for likeness, and for real writers having made it."""
         sound, shape = self._sets.sound(written, meant), self._sets.shape(written, meant)
-        return _SOUND_EASE[sound] + 3 * shape + 1.6 * np.log1p(errors.count(written, meant))
+        return _SOUND_EASE[sound] + 3 * shape + 1.6 * np.log1p(self._errors.count(written, meant))
 
     def _bridge(self, left: Ids, first: Ids, last: Ids, right: Ids) -> Floats:
         """A quick bigram score for putting `first`...`last` between two symbols."""
@@ -84,7 +87,7 @@ class NGramProposer:
         score: Floats = np.log((into + 0.3) * (out_of + 0.3) / (self._ngrams.unigrams[last] + 300))
         return score
 
-    def propose(self, ids: Ids, errors: ErrorModel) -> Candidates:
+    def propose(self, ids: Ids) -> Candidates:
         counts = self._ngrams.counts_in(ids)
         surprise = -self._ngrams.log_probabilities(counts)
         odd = (surprise[:, :-1] + surprise[:, 1:] > SURPRISE) & (ids[:, :-1] >= FIRST_HAN)
@@ -96,7 +99,7 @@ class NGramProposer:
 
         members = self._members(own)
         scores = self._bridge(left[:, None], members, members, right[:, None])
-        scores += self._ease(own[:, None], members, errors)
+        scores += self._tried_ease[own]
         fifth = np.partition(scores, -5, axis=1)[:, -5]
         at, which = np.nonzero(
             (scores >= np.maximum(fifth, as_written - 0.5)[:, None]) & (members >= FIRST_HAN)
@@ -125,14 +128,14 @@ class NGramProposer:
         between = between[at, which]
         fits = self._bridge(left[at], between, between, own[at]) > -3
         parts.append(Candidates.of(rows[at], columns[at], 0, between)[fits])
-        return Candidates.join([self._gainful(Candidates.join(parts), ids, errors), _repeats(ids)])
+        return Candidates.join([self._gainful(Candidates.join(parts), ids), _repeats(ids)])
 
-    def _gainful(self, candidates: Candidates, ids: Ids, errors: ErrorModel) -> Candidates:
+    def _gainful(self, candidates: Candidates, ids: Ids) -> Candidates:
         gain = ngram_gains(candidates, ids, self._ngrams)
         # A shorter sentence is likelier whatever it says.
         gain += 6.0 * (candidates.added - candidates.removed).clip(max=0)
         old = ids[candidates.rows, candidates.columns]
-        gain += candidates.replaces_one * self._ease(old, candidates.new[:, 0], errors)
+        gain += candidates.replaces_one * self._ease(old, candidates.new[:, 0])
         return candidates[(gain > GAIN) & (candidates.lead(gain) > -4)]
 
 

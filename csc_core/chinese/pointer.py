@@ -22,6 +22,9 @@ IMPOSSIBLE = -1e4  # minus infinity, but an empty confusion set gives no NaN
 _KEY = 32
 _REACH = 3  # offsets beyond this share one bias
 
+Narrow = Callable[[int, Tensor, Tensor], Tensor]
+"""Given a depth, the states there of the live positions and their mask, says which stay live."""
+
 
 class Encoder(nn.Module):
     """What the head needs of an encoder. Rows of `ids` are START, a sentence, END and padding."""
@@ -31,8 +34,8 @@ class Encoder(nn.Module):
     output_bias: Tensor  # (symbols,)
     reads_output = False  # whether `decode` looks at `output`
 
-    def forward(self, ids: Tensor) -> Tensor:
-        """Return states: (batch, length, state_width)."""
+    def forward(self, ids: Tensor, narrow: Narrow | None = None) -> Tensor:
+        """Return states, (batch, length, state_width): 0 where `narrow`, if heeded, left off."""
         raise NotImplementedError
 
     def decode(self, ids: Tensor, states: Tensor, output: Tensor) -> Tensor:
@@ -52,6 +55,11 @@ class OffsetBias(nn.Module):
         places = torch.arange(ids.shape[1], device=ids.device)
         offsets = (places - places[:, None]).clamp(-_REACH, _REACH) + _REACH
         return self.bias[offsets] + IMPOSSIBLE * (ids == PAD)[:, None]  # (batch, length, length)
+
+
+def padded(values: Tensor, real: Tensor) -> Tensor:
+    """Lay out a row of `values` at each `real` position, and zeros at the others."""
+    return values.new_zeros(*real.shape, values.shape[1]).index_put_((real,), values)
 
 
 def sounds_of_symbols() -> Tensor:
@@ -96,18 +104,20 @@ class PointerNetwork(nn.Module):
             sound, shape = np.divmod(np.arange(GRADES), len(Shape))
             self.prices.bias.copy_(torch.tensor(np.array([0, 2.0, 4, 6.5])[sound] + 2.0 * shape))
 
-    def encode(self, ids: Tensor) -> Tensor:
+    def encode(self, ids: Tensor, narrow: Narrow | None = None) -> Tensor:
         with mixed_precision(ids.device, self.precision):
-            states: Tensor = self.encoder(ids)
+            states: Tensor = self.encoder(ids, narrow)
         return states
 
     def point(self, ids: Tensor, states: Tensor, output: Tensor) -> Reading:
         """Run the decoder and the head, given the `output` so far."""
         with mixed_precision(ids.device, self.precision):
             contexts = self.encoder.decode(ids, states, output).float()
+        real = ids != PAD
         # The terms of the written character's own logit: how well it fits here.
-        fit = contexts * functional.embedding(ids, self.encoder.output_embedding)
-        gates = functional.gelu(self.gate(torch.cat([states.float(), 8 * fit], -1)))
+        fit = contexts[real] * functional.embedding(ids[real], self.encoder.output_embedding)
+        gates = functional.gelu(self.gate(torch.cat([states[real].float(), 8 * fit], -1)))
+        gates = padded(gates, real)
         positions = self.query(gates) @ self.key(gates).mT / _KEY**0.5 + self.offset_bias(ids)
         pointer = torch.cat([self.sentinels(gates), positions], -1)
         return Reading(ids, contexts, gates, pointer, self.insert(self._gaps(gates))[..., 0])
@@ -150,12 +160,14 @@ class PointerNetwork(nn.Module):
         output[rows, columns] = torch.where(best > IMPOSSIBLE, symbols, ids[rows, columns])
         return output
 
-    def read(self, ids: Tensor) -> Reading:
+    def read(self, ids: Tensor, narrow: Narrow | None = None) -> Reading:
         """Decode in parallel, fed with the input, and again only where the output then changed.
 
         Each round settles one more changed position, so the result is that of stepwise decoding.
         """
-        states = self.encode(ids)
+        states = self.encode(ids, narrow)
+        if narrow:
+            ids = ids.where(states.any(-1), PAD)
         reading = self.point(ids, states, ids)
         if not self.encoder.reads_output:
             return reading

@@ -1,22 +1,20 @@
 """他, 她 and 它. The real pairs have too few of these to fit to, so Bayes' rule decides."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from csc_core.chinese.candidates import Features
-from csc_core.chinese.edit import Edit
+from csc_core.chinese.edit import Edit, Hints
 from csc_core.chinese.ngrams import Floats
 from csc_core.chinese.symbols import PRONOUNS
 
 SLIP = 0.03  # assumed: how often a writer who means one of them puts a given other
 _PRONOUN = re.compile(f"(?<!其)[{PRONOUNS}]")  # 其他 and 其它 are both right
 
-Hints = dict[str, tuple[Edit, ...]]
 
-
-def with_pronouns(hints: Mapping[str, tuple[Edit, ...]], sentences: Sequence[str]) -> Hints:
+def with_pronouns(hints: Hints, sentences: Sequence[str]) -> Hints:
     """The hints, and every change of one pronoun for another."""
     return {
         sentence: hints.get(sentence, ())

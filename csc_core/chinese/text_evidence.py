@@ -122,6 +122,13 @@ def _word_classes(candidates: Candidates, before: Ids) -> Features:
     return found
 
 
+@cache
+def _initials() -> Ids:
+    """By id, the first letter of the main reading."""
+    sets = confusion_sets()
+    return np.array([ord(syllable[:1] or " ") for syllable in sets.syllables])[sets.readings[:, 0]]
+
+
 def _likeness(candidates: Candidates, before: Ids, ngrams: NGrams, errors: ErrorModel) -> Features:
     """How easily the old characters are written for the new; of two, the harder one counts."""
     sets = confusion_sets()
@@ -132,13 +139,7 @@ def _likeness(candidates: Candidates, before: Ids, ngrams: NGrams, errors: Error
     one = np.maximum(candidates.removed, candidates.added) == 1
     old[one, 1], new[one, 1] = old[one, 0], new[one, 0]
     sound = sets.sound(old, new).min(1)
-    initials = np.array([ord(syllable[:1] or " ") for syllable in sets.syllables])[
-        sets.readings[:, 0]
-    ]
-    size, frequency = len(alphabet()), ngrams.unigrams + 3000
-    written, meant = (
-        np.bincount(side, errors.counts, size) for side in (errors.written, errors.meant)
-    )
+    initials, frequency = _initials(), ngrams.unigrams + 3000
     return {
         "same_sound": sound == Sound.SAME,
         "fuzzy_sound": sound == Sound.FUZZY,
@@ -150,8 +151,8 @@ def _likeness(candidates: Candidates, before: Ids, ngrams: NGrams, errors: Error
         "variant": np.isin(old << ID_BITS | new, sets.variants).any(1),
         "real_errors": np.log1p(errors.count(old, new)).min(1),
         "real_errors_reversed": np.log1p(errors.count(new, old)).min(1),
-        "often_wrong": np.log((written[old] + 0.3) / frequency[old]).mean(1),
-        "often_missed": np.log((meant[new] + 0.3) / frequency[new]).mean(1),
+        "often_wrong": np.log((errors.times_written[old] + 0.3) / frequency[old]).mean(1),
+        "often_missed": np.log((errors.times_meant[new] + 0.3) / frequency[new]).mean(1),
     }
 
 

@@ -18,6 +18,7 @@ def fit_classifier(
     right: NDArray[np.bool_],
     weights: NDArray[np.floating],
     *,
+    states: torch.Tensor | None = None,
     hidden: tuple[int, ...],
     members: int,
     epochs: int,
@@ -27,11 +28,14 @@ def fit_classifier(
     """Minimise the weighted log loss, which is what calibrates the probabilities."""
     names = list(features)
     x = torch.from_numpy(matrix(features, names))
+    if states is not None:
+        x = torch.cat([x, states.float()], 1)
     y, weight = torch.tensor(right).float(), torch.tensor(weights / weights.mean()).float()
     mean, scale = x.mean(0), x.std(0).clamp(min=0.3)
-    x = (x - mean) / scale
+    scale[len(names) :] *= 3  # so that so many inputs do not drown the named ones
+    x = x.sub_(mean).div_(scale)
     torch.manual_seed(0)
-    sizes = list(pairwise((len(names), *hidden, 1)))
+    sizes = list(pairwise((x.shape[1], *hidden, 1)))
     layers = [(torch.randn(members, m + 1, n) / m**0.5).requires_grad_() for m, n in sizes]
     steps = epochs * len(x) // _BATCH + 50
     optimizer = torch.optim.AdamW(layers, weight_decay=decay, fused=True)
@@ -54,4 +58,4 @@ def fit_classifier(
     first, *rest = (layer.detach() for layer in layers)
     first[:, :-1] /= scale[:, None]  # so that it takes the features as they come
     first[:, -1] -= mean @ first[:, :-1]
-    return Classifier(names, [layer.numpy() for layer in (first, *rest)])
+    return Classifier(names, [first, *rest])

@@ -2,18 +2,21 @@
 
 import argparse
 import random
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from csc_core.chinese.decision import Classifier, Decision
+from csc_core.chinese.decision import Classifier, Decision, Gate, Gates
 from csc_core.chinese.document_evidence import DocumentEvidence
 from csc_core.chinese.edit import Scored, apply_edits, choose
-from csc_core.chinese.examiner import Evidence, Examiner, screened
+from csc_core.chinese.error_model import ErrorModel
+from csc_core.chinese.examiner import Evidence, Examiner
 from csc_core.chinese.ngrams import NGrams, shipped_counts
 from csc_core.chinese.symbols import HAN_CHARACTER
 from csc_core.evaluation.scores import SentenceScores, sentence_scores
@@ -21,7 +24,10 @@ from csc_core.models import load_examiner
 from csc_core.training.classifier import fit_classifier
 from csc_core.training.corpus import files_in, read_paragraphs
 from csc_core.training.labelled import (
+    DENSE,
     MOVED,
+    NATURAL,
+    Case,
     Labelled,
     clean_document,
     moved_document,
@@ -30,17 +36,14 @@ from csc_core.training.labelled import (
 )
 from csc_core.training.noise import ErrorGenerator
 from csc_core.training.real_errors import learn_error_model
+from csc_core.training.skim import with_skimming
 
 FOLDS = 8
 VERIFY = 0.03  # the screen's probability from which an edit is verified
 HABIT_WEIGHT = 0.2  # real writers repeat an error far less often than we plant that
 GUIDE = "guide"
 HAN_PER_FLAG = {"normal": 2500, "low": 6000}  # on the guide; the goal of 2,000 with a margin
-DENSE = ("cscd_ns_dev", "nlpcc2023_dev")  # about every second sentence is wrong
-NATURAL = (*DENSE, "cctc_train")  # the other pairs' errors were put in
 WEIGHTS = dict.fromkeys(NATURAL, 1.0) | {MOVED: 0.4}
-
-Case = tuple[Labelled, Evidence]
 
 
 def documents(data: Path, planted: int) -> list[Labelled]:
@@ -51,25 +54,31 @@ def documents(data: Path, planted: int) -> list[Labelled]:
         found += planted_documents(path, planted, generator, rng)
     for path in files_in([data / "documents" / GUIDE]):
         found.append(clean_document(GUIDE, read_paragraphs(path)))
-    return found + [moved_document(path, generator) for path in files_in([data / "text"])]
+    found += [moved_document(path, generator) for path in files_in([data / "text"])]
+    return [replace(document, fold=i % FOLDS) for i, document in enumerate(found)]
 
 
-def propose(examiner: Examiner, labelled: Sequence[Labelled]) -> Iterator[Case]:
-    """The first pass. No document meets an error model that was learnt from its own errors."""
-    error_models = [
+def error_models(labelled: Sequence[Labelled]) -> list[ErrorModel]:
+    """By fold, so that no document meets an error model that was learnt from its own errors."""
+    return [
         learn_error_model(
             pair
-            for i, document in enumerate(labelled)
+            for document in labelled
             for pair in document.pairs
-            if i % FOLDS != fold and not pair.is_development
+            if document.fold != fold and not pair.is_development
         )
         for fold in range(FOLDS)
     ]
-    for i, document in enumerate(tqdm(labelled, "proposing", mininterval=5)):
+
+
+def propose(examiner: Examiner, labelled: Sequence[Labelled]) -> Iterator[Case]:
+    """The first pass."""
+    errors = error_models(labelled)
+    for document in tqdm(labelled, "proposing", mininterval=5):
         sentences = list(document.mends)
         hints = DocumentEvidence(sentences, examiner.ngrams).hints()
         parts = [
-            examiner.propose(batch, hints, error_models[i % FOLDS])
+            examiner.propose(batch, hints, errors[document.fold])
             for batch in examiner.batches(sentences)
         ]
         yield document, Evidence.join(parts)
@@ -77,7 +86,7 @@ def propose(examiner: Examiner, labelled: Sequence[Labelled]) -> Iterator[Case]:
 
 def verify(examiner: Examiner, cases: Sequence[Case], screen: Classifier) -> Iterator[Case]:
     for document, proposed in tqdm(cases, "verifying", mininterval=5):
-        evidence = examiner.verify(screened(proposed, screen, VERIFY))
+        evidence = examiner.verify(proposed, Gates(Gate(screen, VERIFY)))
         if evidence.edits:
             whole = DocumentEvidence(list(document.mends), examiner.ngrams)
             yield document, evidence.plus(whole.features(evidence.edits))
@@ -110,6 +119,12 @@ def fit_verdict(cases: Sequence[Case], without: Collection[str] = ()) -> Classif
     return fit_classifier(
         features, right, weights, hidden=(64, 32), members=8, epochs=14, dropout=0.15, decay=1.0
     )
+
+
+def fit_reread(cases: Sequence[Case]) -> Classifier:
+    """A verdict on what is known before the mended text is read and the document consulted."""
+    later = re.compile("mended_|(old|new)_(uses|term)_")
+    return fit_verdict(cases, list(filter(later.match, cases[0][1].features)))
 
 
 class Development:
@@ -160,6 +175,48 @@ class Development:
             found[name] = next(enough, steps[-1])
         return found
 
+    def as_quiet_as(self, other: "Development", threshold: float) -> float:
+        """The lowest threshold with no more false alarms than `other` has at `threshold`."""
+        alarms = other.scores(DENSE, threshold).false_positive_rate
+        quiet = other.han_per_flag(threshold)
+        for step in range(round(100 * threshold), 1, -1):
+            lower = (step - 1) / 100
+            if (
+                self.scores(DENSE, lower).false_positive_rate > alarms
+                or self.han_per_flag(lower) < quiet
+            ):
+                break
+        return step / 100
+
+
+def skim(examiner: Examiner, labelled: Sequence[Labelled], gates: Gates) -> Iterator[Case]:
+    """The development sentences that set the thresholds, as a skimming model sees them."""
+    errors = error_models(labelled)
+    for document in tqdm([d for d in labelled if d.source in (*DENSE, GUIDE)], "skimming"):
+        whole = DocumentEvidence(list(document.mends), examiner.ngrams)
+        hints = whole.hints()
+        for batch in examiner.batches(sorted(document.development)):
+            for evidence in examiner.examine(batch, hints, errors[document.fold], gates):
+                yield document, evidence.plus(whole.features(evidence.edits))
+
+
+def decide(
+    examiner: Examiner,
+    labelled: Sequence[Labelled],
+    cases: Sequence[Case],
+    screen: Classifier,
+    verdict: Classifier,
+) -> Decision:
+    """Set the thresholds and fit the gates. Skimming drops false alarms too, which leaves room."""
+    full = Development(labelled, cases, verdict)
+    decision = Decision({"screen": screen, "verdict": verdict}, full.thresholds())
+    reread = fit_reread(cases) if examiner.verifies else None
+    decision = with_skimming(decision, reread, examiner, cases, error_models(labelled))
+    skimmed = list(skim(examiner, labelled, decision.gates(skim=True)))
+    quick, thresholds = Development(labelled, skimmed, verdict), decision.thresholds
+    thresholds["normal"] = quick.as_quiet_as(full, thresholds["normal"])
+    return decision
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -173,8 +230,7 @@ def main() -> None:
     proposed = list(propose(examiner, labelled))
     screen = fit_screen(proposed)
     cases = list(verify(examiner, proposed, screen))
-    verdict = fit_verdict(cases)
-    Decision(screen, verdict, Development(labelled, cases, verdict).thresholds()).save(args.folder)
+    decide(examiner, labelled, cases, screen, fit_verdict(cases)).save(args.folder)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from csc_core.chinese.edit import Edit, apply_edits, edits_between
+from csc_core.chinese.examiner import Evidence
 from csc_core.chinese.sentences import chinese_sentences
 from csc_core.chinese.symbols import sentence_spans
 from csc_core.chinese.words import word_spans
@@ -26,6 +27,8 @@ PLANTED_SHARE = 0.12  # of the sentences of held-out text
 MOVED_SHARE = 0.06  # more that get a missing, extra or swapped character: real pairs have few
 MOVED, MOVED_SENTENCES = "moved", 50
 HABITS_PER_DOCUMENT = 2  # errors planted in every use of a word
+DENSE = ("cscd_ns_dev", "nlpcc2023_dev")  # about every second sentence is wrong
+NATURAL = (*DENSE, "cctc_train")  # the other pairs' errors were put in
 
 
 @dataclass
@@ -34,10 +37,14 @@ class Labelled:
     mends: dict[str, list[Edit]] = field(default_factory=dict)  # of each distinct sentence
     development: set[str] = field(default_factory=set)  # the sentences that nothing is fitted to
     pairs: Sequence[Pair] = ()  # where its errors are real
+    fold: int = 0  # it meets an error model that was learnt from the other folds
 
     def is_right(self, sentence: str, edit: Edit) -> bool:
         mended = edit.apply(sentence)
         return any(mend.apply(sentence) == mended for mend in self.mends[sentence])
+
+
+Case = tuple[Labelled, Evidence]
 
 
 def real_documents(path: Path) -> Iterator[Labelled]:

@@ -138,7 +138,7 @@ class Scattergun:
     def __init__(self, rng):
         self.rng, self.thresholds = rng, {"normal": 0.5}
 
-    def score(self, sentences, progress, pronouns):
+    def score(self, sentences, progress, **_):
         return {sentence: list(self.edits(sentence)) for sentence in sentences}
 
     def edits(self, sentence):
