@@ -5,7 +5,7 @@ from functools import cache, cached_property, lru_cache
 
 from csc_core.dictionary import sparing
 from csc_core.directives import without_ignored
-from csc_core.errors import CheckError, CscError, describe_crash
+from csc_core.errors import CheckError, CscError, PartialError, describe_crash
 from csc_core.finding import Checker, Finding, Progress, Rule
 from csc_core.settings import Settings
 from csc_core.terms import TermChecker
@@ -52,6 +52,9 @@ class Engine:
         for name, make in self._checkers.items():
             try:
                 results = _run(name, make, texts, progress)
+            except PartialError as error:
+                failures.append(error)
+                results = error.found
             except CscError as error:
                 failures.append(error)
                 continue

@@ -1,6 +1,6 @@
 """Failures that a user can act on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from traceback import extract_tb
 
@@ -22,6 +22,14 @@ class CheckError(CscError):
         super().__init__("; ".join(map(str, causes)))
         self.causes = tuple(causes)
         self.findings = list(findings)
+
+
+class PartialError(CscError):
+    """Part of one checker could not run. `found` holds what the rest found in each passage."""
+
+    def __init__(self, problems: Iterable[str], found: list[list[Finding]]) -> None:
+        super().__init__("; ".join(problems))
+        self.found = found
 
 
 def describe_crash(error: BaseException) -> str:

@@ -10,9 +10,8 @@ from csc_core.context.model import TEAM_MODEL, Model, shipped_model, shipped_set
 from csc_core.context.sets import set_name, team_sets
 from csc_core.context.tokens import Members, visible
 from csc_core.context.verdict import finding_of, over_invisible, usual_apostrophe
-from csc_core.errors import CscError
+from csc_core.errors import CscError, PartialError
 from csc_core.finding import Finding, Progress
-from csc_core.partial import PartialError
 from csc_core.settings import Settings
 
 _BATCH = 500  # passages

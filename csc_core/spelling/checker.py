@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from csc_core.errors import CscError
+from csc_core.errors import CscError, PartialError
 from csc_core.finding import Finding, Progress, Rule
-from csc_core.partial import PartialError
 from csc_core.settings import Settings
 from csc_core.spelling.dictionary import find_dictionary, require_extra
 from csc_core.spelling.languages import ENGLISH, LANGUAGES, Language

@@ -10,8 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 from csc_core.context.checker import ConfusableChecker
 from csc_core.context.model import TEAM_MODEL
-from csc_core.errors import CscError
-from csc_core.partial import PartialError
+from csc_core.errors import CscError, PartialError
 from csc_core.settings import Settings
 from csc_core.training.confusables_team import TeamTrainer, TooLittleTextError
 
@@ -71,6 +70,7 @@ def test_train_then_check(csc, tmp_path):
     assert untrained.returncode == 2
     assert "no model is trained for cache/cash, 权利/权力" in untrained.stderr
     assert "csc-lsp train sets" in untrained.stderr
+    assert json.loads(untrained.stdout)["text"] == "principal"
 
     trained = csc("train", "sets", "text")
     assert trained.returncode == 0

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from csc_core.errors import PartialError
 from csc_core.finding import Rule
-from csc_core.partial import PartialError
 from csc_core.settings import Settings
 from csc_core.spelling.checker import SpellingChecker
 from csc_lsp.cli.dispatch import dispatch
