@@ -3,7 +3,7 @@
 import gc
 import sys
 
-from csc_lsp.memory import limit_kernel_caches
+from csc_lsp.memory import keep_freed_memory, limit_kernel_caches
 
 
 def main() -> int:
@@ -14,6 +14,7 @@ def main() -> int:
         from csc_lsp.lsp.stdio import serve
 
         return serve()
+    keep_freed_memory()
     gc.set_threshold(100_000)  # imports make objects for good, and sweeping them is wasted time
     try:
         from csc_lsp.cli.dispatch import dispatch

@@ -1,4 +1,4 @@
-"""Keep the process from holding on to memory that it no longer needs."""
+"""How the process holds memory: the server gives it back, and a command keeps it for speed."""
 
 import ctypes
 import os
@@ -9,6 +9,18 @@ from contextlib import contextmanager
 
 _KERNELS = 16  # enough for one pass of the network; compiling a pass's again costs 3 ms
 _LONG_WORK = 0.2  # seconds
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # the numbers of mallopt's options
+
+
+def _tell_glibc(function: str, *arguments: int) -> None:
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), function):
+        getattr(libc, function)(*arguments)
+
+
+def keep_freed_memory() -> None:
+    """Each layer's tensors would else be fetched from the kernel anew, page by page."""
+    _tell_glibc("mallopt", _MMAP_THRESHOLD, 32 << 20)
+    _tell_glibc("mallopt", _TRIM_THRESHOLD, 256 << 20)
 
 
 def limit_kernel_caches() -> None:
@@ -24,6 +36,5 @@ def giving_memory_back() -> Iterator[None]:
     try:
         yield
     finally:
-        long = time.monotonic() - started > _LONG_WORK
-        if long and sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-            libc.malloc_trim(0)
+        if time.monotonic() - started > _LONG_WORK:
+            _tell_glibc("malloc_trim", 0)

@@ -26,7 +26,7 @@ from csc_core.chinese.text_evidence import text_features
 from csc_core.errors import CscError
 
 # On the CPU, larger batches are no faster, and more is lost when a check is abandoned.
-_BATCH_TOKENS = {("bert", "cpu"): 800, ("lstm", "cpu"): 3000}
+_BATCH_TOKENS = {("bert", "cpu"): 1200, ("lstm", "cpu"): 3000}
 _GPU_BATCH_TOKENS = 8000
 _LEAST_BATCH_TOKENS = 100
 

@@ -55,7 +55,7 @@ def batches(sentences: Sequence[str], tokens: int) -> Iterator[list[int]]:
     for index in sorted(range(len(sentences)), key=lambda i: len(sentences[i])):
         length = len(sentences[index]) + 2
         if batch and (
-            length * (len(batch) + 1) > tokens or length > 1.3 * len(sentences[batch[0]]) + 8
+            length * (len(batch) + 1) > tokens or length > 1.6 * len(sentences[batch[0]]) + 16
         ):
             yield batch
             batch = []

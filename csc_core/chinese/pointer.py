@@ -126,7 +126,10 @@ class PointerNetwork(nn.Module):
         return functional.gelu(self.gap(torch.cat([gates, gates.roll(-1, 1)], -1)))
 
     def _vocabulary(self, contexts: Tensor) -> Tensor:
-        return functional.linear(contexts, self.encoder.output_embedding, self.encoder.output_bias)
+        weight, bias = self.encoder.output_embedding, self.encoder.output_bias
+        if len(contexts) < 16:  # MKL would spend five times as long on repacking the weight
+            return torch.addmm(bias[:, None], weight, contexts.T).T.contiguous()
+        return functional.linear(contexts, weight, bias)
 
     def hidden_logits(self, reading: Reading, places: Places) -> Tensor:
         """What stands under each MASK: (places, symbols)."""
