@@ -6,12 +6,10 @@ from functools import cache, cached_property, lru_cache
 from csc_core.dictionary import sparing
 from csc_core.directives import without_ignored
 from csc_core.errors import CheckError, CscError, PartialError, describe_crash
-from csc_core.finding import Checker, Finding, Progress, Rule
+from csc_core.finding import CHINESE_RULES, Checker, Finding, Progress, Rule
 from csc_core.settings import Settings
 from csc_core.terms import TermChecker
 from csc_core.word_set import WordSet
-
-_CHINESE_RULES = frozenset(Rule) - {Rule.CONFUSABLE, Rule.SPELLING, Rule.TERM}
 
 _word_set = lru_cache(maxsize=8)(WordSet)
 
@@ -91,7 +89,7 @@ class Engine:
         return WordSet(self.settings.replace.values())
 
     def _built_in_checkers(self) -> Iterator[tuple[str, Callable[[], Checker]]]:
-        if self._rules & _CHINESE_RULES:
+        if self._rules & CHINESE_RULES:
             yield "Chinese", self._chinese_checker
         if Rule.CONFUSABLE in self._rules:
             yield "confusable", self._confusable_checker

@@ -21,6 +21,9 @@ class Rule(StrEnum):
     SPELLING = "spelling"
 
 
+CHINESE_RULES = frozenset(Rule) - {Rule.CONFUSABLE, Rule.SPELLING, Rule.TERM}  # these need a model
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """A suspected typo covering [start, end), in code points; never empty."""
@@ -40,7 +43,7 @@ def shared_ends(forms: Sequence[str]) -> tuple[int, int]:
 
 
 Progress = Callable[[int, int], None]
-"""Told the work done and the work in all, between batches. It may raise to abandon the check."""
+"""Told the work done and the work in all, again and again. It may raise to abandon the check."""
 
 
 class Checker(Protocol):

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import stat
-import unicodedata
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,10 +18,8 @@ _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 # The detector scores the first 16 KB, where ASCII drowns the Chinese, so it is shown less of that.
 _ASCII_RUN = re.compile(rb"([\t\n\r -~]{4})(?:[\t\n\r -~]{4})++")  # fours keep UTF-16 aligned
 _LEAST_CONFIDENCE = 0.005  # two GB18030 characters score 0.009 or more; other encodings about 0
-_LEGACY = ("gb18030", "big5hkscs")  # a few characters in one are often valid in the other
-_FEW_BYTES = 20  # beyond ASCII; on cuttings of real text, no guess from more was wrong
-_CLEAR_LEAD = 0.08  # in confidence; nor was any between two sensible readings that led by this
-_ASCII = bytes(range(128))
+# A guess must be this many times as sure as the next, or this much surer.
+_CLEAR_RATIO, _CLEAR_LEADS = 10, {"gb18030": 0.04, "big5hkscs": 0.1}
 _BOM = "\ufeff"
 _LOCK_SECONDS = 20
 
@@ -77,42 +74,23 @@ def decode_with_hint(data: bytes, name: str, hint: str | None) -> TextFile:
 def _detect(data: bytes, name: str) -> str:
     import chardet
 
-    sample = _ASCII_RUN.sub(rb"\1", data)
     best, *others = chardet.detect_all(
-        sample,
+        _ASCII_RUN.sub(rb"\1", data),
         ignore_threshold=True,
         max_bytes=MAX_BYTES,
         include_encodings=_DETECTED,
         compat_names=False,
         no_match_encoding=None,
     )
-    lead = best["confidence"] - (others[0]["confidence"] if others else 0)
-    if best["encoding"] in _LEGACY and _is_doubtful(sample, best["encoding"], lead):
+    rival = others[0]["confidence"] if others else 0
+    lead = _CLEAR_LEADS.get(best["encoding"] or "", 0)
+    if best["confidence"] < min(_CLEAR_RATIO * rival, rival + lead):
         cause = "not in UTF-8, and too short to tell whether it is in GB18030, Big5 or another"
     elif best["encoding"] is None or best["confidence"] < _LEAST_CONFIDENCE:
         cause = "a binary file, or not in UTF-8, UTF-16, GB18030 or Big5"
     else:
         return best["encoding"]
     raise CscError(f"{name}: {cause}; save it as UTF-8, or give --encoding on the command line")
-
-
-def _is_doubtful(data: bytes, guess: str, lead: float) -> bool:
-    if len(data.translate(None, _ASCII)) >= _FEW_BYTES:
-        return False
-    readings = {codec: set(data.decode(codec, "replace")) for codec in _LEGACY}
-    sensible = [codec for codec in _LEGACY if all(map(_is_everyday, readings[codec]))]
-    return guess not in sensible or (len(sensible) > 1 and lead < _CLEAR_LEAD)
-
-
-def _is_everyday(character: str) -> bool:
-    """Whether it is ASCII, punctuation, or among the Han of GB2312 or the frequent ones of Big5."""
-    gb, big5 = character.encode("gb2312", "ignore"), character.encode("big5", "ignore")
-    return (
-        character.isascii()
-        or unicodedata.category(character).startswith("P")
-        or gb >= b"\xb0"
-        or b"\xa4" <= big5 < b"\xc6\x7f"
-    )
 
 
 def _exact_codec(encoding: str, data: bytes) -> str:

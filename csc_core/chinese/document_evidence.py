@@ -10,8 +10,9 @@ from csc_core.chinese.confusion import confusion_sets
 from csc_core.chinese.edit import Edit, Hints, edits_between
 from csc_core.chinese.network import padded_ids
 from csc_core.chinese.ngrams import Floats, NGrams
-from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, alphabet, grams, look_up
+from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, alphabet, grams
 from csc_core.chinese.text_evidence import covering
+from csc_core.sorted_keys import look_up
 
 TERM_USES = 4  # a term is used this often, and this many times as often as its misspelling
 _SIZES = (2, 3, 4)

@@ -6,7 +6,8 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, alphabet, look_up
+from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, alphabet
+from csc_core.sorted_keys import look_up
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,8 @@ import numpy as np
 from csc_core.chinese.candidates import Candidates
 from csc_core.chinese.confusion import Sound, confusion_sets
 from csc_core.chinese.lexicon import LONGEST_WORD, lexicon
-from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, grams, look_up
+from csc_core.chinese.symbols import FIRST_HAN, ID_BITS, Ids, grams
+from csc_core.sorted_keys import look_up
 
 _BLANKS = ~((1 << ID_BITS) - 1 << ID_BITS * np.arange(LONGEST_WORD)[::-1])  # each clears one id
 

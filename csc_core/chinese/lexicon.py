@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, grams, look_up
+from csc_core.chinese.symbols import ID_BITS, TABLES, Ids, grams
+from csc_core.sorted_keys import look_up
 
 Floats = NDArray[np.float32]
 

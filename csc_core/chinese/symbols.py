@@ -133,12 +133,6 @@ def alphabet() -> Alphabet:
     return Alphabet((TABLES / "alphabet.txt").read_text(encoding="utf-8").strip())
 
 
-def look_up(keys: Ids, wanted: Ids) -> tuple[Ids, NDArray[np.bool_]]:
-    """A row of the sorted `keys` for each wanted one, and whether that row holds it."""
-    rows = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return rows, keys[rows] == wanted
-
-
 def grams(ids: Ids, order: int) -> Ids:
     """Pack each run of `order` ids along the last axis into one key."""
     count = ids.shape[-1] - order + 1

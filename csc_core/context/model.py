@@ -13,8 +13,9 @@ from safetensors.numpy import save
 
 from csc_core.context.features import MEANINGS
 from csc_core.context.tokens import Members
-from csc_core.context.word_classes import Floats, Hashes, WordClasses, look_up
+from csc_core.context.word_classes import Floats, Hashes, WordClasses
 from csc_core.errors import CscError
+from csc_core.sorted_keys import look_up
 from csc_core.trained import TrainedFile, require_format
 
 FORMAT = 1

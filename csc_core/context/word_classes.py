@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from csc_core.context.tokens import fold
+from csc_core.sorted_keys import look_up
 
 Hashes = NDArray[np.uint32]
 Floats = NDArray[np.float32]
@@ -102,9 +103,3 @@ class WordClasses:
             self.vectors[meanings].astype(np.float32) / np.float32(127),
             self.salience[meanings].astype(np.float32) / np.float32(127),
         )
-
-
-def look_up(sorted_keys: Hashes, keys: Hashes) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-    """The row of each key, and whether it is really there."""
-    rows = np.minimum(np.searchsorted(sorted_keys, keys), len(sorted_keys) - 1)
-    return rows, sorted_keys[rows] == keys

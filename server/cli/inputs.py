@@ -12,7 +12,7 @@ from pathlib import Path
 from csc_core.errors import CscError
 from csc_core.lines import Lines
 from csc_core.project import absolute, is_excluded, settings_for
-from csc_core.prose import resolve_language
+from csc_core.prose import extract, resolve_language
 from csc_core.settings import Settings
 from csc_core.text_file import MAX_BYTES, TextFile, decode, read_text
 from csc_lsp.cli.options import flags_of
@@ -65,6 +65,14 @@ class Inputs:
         if message not in self.errors:
             self.errors[message] = None
             notify(message)
+
+    def prose(self, document: Document) -> list[str]:
+        """The text of each passage; none, and an error, if the document is refused."""
+        try:
+            return [passage.text for passage in extract(document.file.text, document.language)]
+        except CscError as error:
+            self.fail(f"{document.name}: {error}")
+            return []
 
     def exit_status(self, findings: int) -> int:
         return 2 if self.errors else int(findings > 0)

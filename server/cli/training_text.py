@@ -1,19 +1,15 @@
 """The text that the commands for confusion sets and spelling learn from."""
 
 from csc_core.errors import CscError
-from csc_core.prose import extract
 from csc_lsp.cli.inputs import Inputs
 from csc_lsp.cli.progress import Bar
 
 
 def training_text(inputs: Inputs) -> list[str]:
     """The passages of all the documents; raise CscError if any cannot be read."""
-    texts: list[str] = []
-    for document in inputs.documents(Bar("reading")):
-        try:
-            texts += (passage.text for passage in extract(document.file.text, document.language))
-        except CscError as error:
-            inputs.fail(f"{document.name}: {error}")
+    texts = [
+        text for document in inputs.documents(Bar("reading")) for text in inputs.prose(document)
+    ]
     if inputs.errors:
         raise CscError("nothing was trained, since some of the text could not be read")
     return texts

@@ -2,8 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from csc_core.errors import CscError
-from csc_core.prose import extract
 from csc_lsp.cli.inputs import Inputs
 from csc_lsp.cli.options import add_input_arguments
 from csc_lsp.cli.progress import Bar
@@ -24,10 +22,7 @@ def run(args: Namespace) -> int:
     for document in inputs.documents(Bar("reading")):
         settings = document.settings
         settled.update(settings.words, settings.replace, settings.replace.values())
-        try:
-            texts += (passage.text for passage in extract(document.file.text, document.language))
-        except CscError as error:
-            inputs.fail(f"{document.name}: {error}")
+        texts += inputs.prose(document)
     for term, count in repeated_terms(texts):
         if term not in settled:
             print(f"{term}\t{count}" if args.counts else term)

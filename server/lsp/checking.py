@@ -11,7 +11,7 @@ from lsprotocol import types as lsp
 from csc_core import Engine
 from csc_core.chinese.symbols import HAN_CHARACTER
 from csc_core.errors import CheckError, CscError, ModelError
-from csc_core.finding import Finding, Progress, Rule
+from csc_core.finding import CHINESE_RULES, Finding, Progress
 from csc_core.project import is_excluded
 from csc_core.settings import Settings
 from csc_core.text_file import MAX_BYTES
@@ -21,8 +21,6 @@ from csc_lsp.lsp.model_choice import ModelChoice
 from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.lsp.scheduler import Abandoned
 from csc_lsp.memory import giving_memory_back
-
-_MODEL_FREE = {Rule.CONFUSABLE, Rule.SPELLING, Rule.TERM}
 
 _engine = lru_cache(maxsize=8)(Engine)  # open documents may have different settings
 
@@ -68,7 +66,7 @@ class Checking:
 
     async def _usable(self, settings: Settings, document: Document, source: str) -> Settings:
         """Name a model that is loaded; if none can be, turn off the rules that need one."""
-        if settings.rules <= _MODEL_FREE or not HAN_CHARACTER.search(source):
+        if not settings.rules & CHINESE_RULES or not HAN_CHARACTER.search(source):
             return replace(settings, model="small")  # for Han written as entities: no download
         # A repository's settings cannot start a download that the user has ruled out.
         allowed = self._configuration.editor_settings(document.path).get("model") != "small"
@@ -76,7 +74,7 @@ class Checking:
             return await self._models.prepare(settings, may_download=allowed)
         except ModelError as error:
             self._reporter.tell_once(str(error))
-            return replace(settings, disable=(*settings.disable, *(settings.rules - _MODEL_FREE)))
+            return replace(settings, disable=(*settings.disable, *(settings.rules & CHINESE_RULES)))
 
 
 def _run(settings: Settings, source: str, language: str, progress: Progress) -> list[Finding]:

@@ -57,9 +57,9 @@ def test_a_few_characters_that_fit_two_encodings_are_not_guessed_at(text, codec)
 
 
 @pytest.mark.parametrize(
-    ("text", "codec"), [("问提\r\n", "gbk"), ("帐号", "gbk"), ("將打", "big5")]
+    ("text", "codec"), [("问提\r\n", "gbk"), ("独热\r\n隐状态", "gbk"), ("遇到問提", "big5")]
 )
-def test_one_word_is_read_if_only_one_encoding_makes_sense_of_it(text, codec):
+def test_a_few_characters_are_read_if_one_encoding_fits_far_better(text, codec):
     assert decode(text.encode(codec), "a.txt").text == text
 
 
