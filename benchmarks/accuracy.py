@@ -8,6 +8,8 @@ import json
 from pathlib import Path
 from statistics import mean
 
+from documents import read_documents
+
 from csc_core import Engine
 from csc_core.evaluation.chinese import Checked, check_pairs, han_in_prose, score
 from csc_core.models import load_model
@@ -43,7 +45,7 @@ def row(name: str, sets: list[Runs]) -> str:
 
 def check_documents(engines: dict[str, Engine], folder: Path) -> tuple[int, list[float]]:
     """Print Han per flag. Return the Han characters, and the confidences at `high`."""
-    sources = [path.read_text(encoding="utf-8") for path in sorted(folder.rglob("*.md"))]
+    sources = read_documents(folder)
     han = sum(han_in_prose(source, "markdown") for source in sources)
     flags = {
         name: [f.confidence for source in sources for f in engine.check(source, "markdown")]

@@ -3,12 +3,11 @@
 python benchmarks/limits.py    (on Linux)
 """
 
-import os
 import random
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from command import check
 
 SENTENCE = "修改配置文件之后，需要重启服务才能生效。"
 SETTINGS = """
@@ -42,14 +41,8 @@ def main() -> None:
                     file.writelines(unit.replace(b"NUMBER", b"%06d" % n) for n in range(copies))
                 else:
                     file.write(unit * copies)
-            command = [Path(sys.executable).with_name("csc-lsp"), "check", path]
-            process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-            _, status, used = os.wait4(process.pid, 0)
-            print(
-                f"{name:16}{megabytes:4}{os.waitstatus_to_exitcode(status):6}"
-                f"{used.ru_utime + used.ru_stime:9.1f}{used.ru_maxrss / 1000:9.0f}",
-                flush=True,
-            )
+            status, _, seconds, peak = check(path, may_fail=True)
+            print(f"{name:16}{megabytes:4}{status:6}{seconds:9.1f}{peak:9.0f}", flush=True)
             path.unlink()
 
 

@@ -12,9 +12,6 @@ import psutil
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
 
-from csc_core.text_file import read_text
-from csc_core.training.corpus import files_in
-
 PATIENCE = 120  # seconds
 Diagnostics = Sequence[lsp.Diagnostic]
 
@@ -22,11 +19,6 @@ Diagnostics = Sequence[lsp.Diagnostic]
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("documents", type=Path, help="a folder of Chinese Markdown files")
     parser.add_argument("--model", default="small", metavar="small|base|DIR")
-
-
-def read_documents(folder: Path) -> list[str]:
-    texts = [read_text(file).text for file in files_in([folder]) if file.suffix == ".md"]
-    return texts or sys.exit(f"{folder}: no Markdown files")
 
 
 class Session:

@@ -23,7 +23,8 @@ from functools import partial
 from itertools import cycle, islice, product
 from statistics import median
 
-from lsp_session import Diagnostics, Session, add_arguments, read_documents, started
+from documents import read_documents
+from lsp_session import Diagnostics, Session, add_arguments, started
 from lsprotocol import types as lsp
 
 TYPO = "如果遇到问提，请及时联系我们。"

@@ -14,7 +14,8 @@ import re
 import sys
 from collections import deque
 
-from lsp_session import Session, add_arguments, read_documents, started
+from documents import read_documents
+from lsp_session import Session, add_arguments, started
 from lsprotocol import types as lsp
 
 BUDGET = 20  # megabytes

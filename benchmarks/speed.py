@@ -5,24 +5,23 @@ transformers on the same prose, start-up left out.
 """
 
 import argparse
-import os
 import re
-import subprocess
-import sysconfig
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+
+from command import check
+from documents import read_documents
 
 from csc_core.chinese.symbols import HAN_CHARACTER
 from csc_core.hub import download_encoder
 from csc_core.prose import extract
 
-COMMAND = Path(sysconfig.get_path("scripts")) / "csc-lsp"
 BATCH = 16
 
 
 def sentences_in(folder: Path) -> list[str]:
-    sources = (path.read_text(encoding="utf-8") for path in sorted(folder.rglob("*.md")))
+    sources = read_documents(folder)
     passages = (prose.text for source in sources for prose in extract(source, "markdown"))
     pieces = (piece for passage in passages for piece in re.split("(?<=[。！？])", passage))
     return list(filter(HAN_CHARACTER.search, pieces))
@@ -53,17 +52,6 @@ def baseline(sentences: list[str], every: int, device: str) -> float:
     return sum(map(han_in, batches)) / (time.perf_counter() - start)
 
 
-def check(folder: Path, model: str, device: str) -> tuple[float, float]:
-    """Seconds, and the peak memory in MB (on Linux)."""
-    start = time.perf_counter()
-    options = ["--model", model, "--device", device, "--format", "json"]
-    process = subprocess.Popen([COMMAND, "check", folder, *options], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise SystemExit(f"csc-lsp check failed with {model}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -78,6 +66,6 @@ if __name__ == "__main__":
     han = han_in(sentences)
     print(f"{han:,} Han; baseline: {usual:,.0f} Han/s")
     for model in args.models:
-        seconds, memory = check(args.folder, model, args.device)
+        _, seconds, _, memory = check(args.folder, "--model", model, "--device", args.device)
         rate = han / seconds
         print(f"{model}: {seconds:.1f} s, {rate:,.0f} Han/s, {rate / usual:.1f}x, {memory:.0f} MB")

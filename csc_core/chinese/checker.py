@@ -54,8 +54,8 @@ class ChineseChecker:
         scored = model.score(simplified, progress, pronouns=pronouns, skim=not high)
         threshold = model.thresholds[self._sensitivity]
         if high:
-            own = density((sentence, scored.get(sentence, ())) for sentence in set(simplified))
-            threshold = high_threshold(model.thresholds, own)
+            typos = density((sentence, scored.get(sentence, ())) for sentence in set(simplified))
+            threshold = high_threshold(model.thresholds, typos)
         flagged = (
             s for s in sentences if any(c >= threshold for c, _ in scored.get(s.simplified, ()))
         )

@@ -74,17 +74,19 @@ class Model:
     ) -> list[tuple[str, _Suspect]]:
         keys = {sentence: (sentence, hints.get(sentence, ()), skim) for sentence in sentences}
         unread = [sentence for sentence, key in keys.items() if key not in self._cache]
-        total, done = sum(map(len, unread)), [0]
+        done, total, counting = 0, sum(map(len, unread)), threading.Lock()
 
         def read(batch: list[str]) -> None:
+            nonlocal done
             found = self._examine(batch, hints, self._gates[skim])
             self._cache.update({keys[sentence]: tuple(found[sentence]) for sentence in batch})
-            done[0] += sum(map(len, batch))
+            with counting:
+                done += sum(map(len, batch))
 
         if unread:
             # The largest go first, so that the lanes finish together.
             batches = sorted(self._examiner.batches(unread), key=lambda b: -sum(map(len, b)))
-            lanes = Lanes(lambda: progress(done[0], total) if progress else None)
+            lanes = Lanes(lambda: progress(done, total) if progress else None)
             with self._examiner.pausing(lanes.pause):
                 lanes.run([partial(read, b) for b in batches], parallel=self.device == "cpu")
         for key in keys.values():

@@ -87,7 +87,7 @@ class Skim:
         self._hinted = np.zeros(ids.shape, np.float32)
         self._hinted[hinted.rows, hinted.columns] = _HINTED
         self._margins = self._probe(0, self._han, None)
-        self.rows: NDArray[np.bool_] = self._margins.any(1)  # the sentences to read
+        self.rows = self._margins.max(1) > 0  # the sentences to read
         self._ends = ((ids == START) | (ids == END))[self.rows]  # where attention rests
 
     def _probe(self, depth: int, places: Places, states: Tensor | None) -> Floats:
@@ -109,4 +109,4 @@ class Skim:
 
     def open_places(self) -> Places:
         """Where in those sentences an edit may start: well inside what was read."""
-        return _near(self._margins[self.rows] / 2)
+        return _near(self._margins[self.rows] / np.float32(2))

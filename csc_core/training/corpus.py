@@ -1,8 +1,6 @@
 """Reading clean text and written/correct pairs."""
 
-import gzip
 import random
-import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +10,8 @@ from csc_core.chinese.script import to_simplified, traditional_lean
 from csc_core.chinese.symbols import HAN_CHARACTER, fold, sentence_spans
 from csc_core.errors import CscError
 from csc_core.prose import extract, language_of
-from csc_core.text_file import decode, read_bytes, read_text
+from csc_core.text_file import read_text
+from csc_core.training.rows import read_lines
 from csc_core.training.sgml import sgml_pairs
 
 PAIR_SUFFIXES = (".tsv", ".sgml")
@@ -54,14 +53,6 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
         visible = (file for file in inside if "/." not in f"/{file.relative_to(path).as_posix()}")
         files.extend(sorted(visible) if path.is_dir() else [path])
     return files
-
-
-def read_lines(path: Path) -> list[str]:
-    try:
-        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else read_bytes(path)
-    except (OSError, EOFError, zlib.error) as error:
-        raise CscError(f"{path}: cannot be read: {error}") from error
-    return re.split("\r\n|\r|\n", decode(data, str(path)).text)
 
 
 def read_paragraphs(path: Path) -> list[str]:

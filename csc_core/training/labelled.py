@@ -14,13 +14,13 @@ from csc_core.chinese.words import word_spans
 from csc_core.training.corpus import (
     Pair,
     in_documents,
-    read_lines,
     read_pairs,
     sentences_of,
     simplified_symbols,
     split_held_out,
 )
 from csc_core.training.noise import ErrorGenerator
+from csc_core.training.rows import read_lines
 
 DOCUMENT_CHARACTERS = 5000
 PLANTED_SHARE = 0.12  # of the sentences of held-out text

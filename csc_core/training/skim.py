@@ -133,7 +133,7 @@ def _fit_probe(sample: _Sample, depth: int, missed: float) -> tuple[Classifier, 
         at(sample.features, learnt),
         sample.wrong[learnt],
         sample.weights[learnt],
-        states=None if states is None else states[learnt],
+        states=None if states is None else states[torch.from_numpy(learnt)],
         hidden=(64,),
         members=1,
         epochs=14,
@@ -141,7 +141,8 @@ def _fit_probe(sample: _Sample, depth: int, missed: float) -> tuple[Classifier, 
         decay=1.0 if depth else 0.1,
     )
     scores = probe.logits(
-        at(sample.features, held_out), None if states is None else states[held_out]
+        at(sample.features, held_out),
+        None if states is None else states[torch.from_numpy(held_out)],
     )
     numbers, finding = np.unique(sample.finding[held_out], return_inverse=True)
     best = np.full(len(numbers), -np.inf)

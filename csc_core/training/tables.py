@@ -20,9 +20,10 @@ from csc_core.chinese.ngrams import NGrams, shipped_counts
 from csc_core.chinese.symbols import FIRST_HAN, HAN_CHARACTER, PAD, TABLES, alphabet, grams
 from csc_core.chinese.variants import VARIANTS_FILE
 from csc_core.training import characters
-from csc_core.training.corpus import files_in, read_lines, read_pairs, sentences_of, split_held_out
+from csc_core.training.corpus import files_in, read_pairs, sentences_of, split_held_out
 from csc_core.training.counts import write_counts
 from csc_core.training.real_errors import learn_error_model, slips
+from csc_core.training.rows import read_lines
 from csc_core.training.variants import variant_pairs
 
 NGRAM_BYTES = 17_000_000

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec, Pattern
+from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from csc_core.dictionary import DICTIONARY_FILE
 from csc_core.errors import CscError
@@ -87,7 +88,7 @@ def _above(folder: Path) -> list[tuple[Path, str]]:
 
 
 def _parse(text: str) -> GitIgnoreSpec:
-    patterns: list[Pattern] = []
+    patterns: list[GitIgnoreSpecPattern] = []
     for line in LINE_END.split(text):
         with suppress(ValueError, re.error):  # git, too, passes over a malformed pattern
             patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns

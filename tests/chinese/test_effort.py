@@ -1,6 +1,7 @@
 """What makes the models fast must not change what they find: skimming, lanes and precision."""
 
 import json
+import random
 import shutil
 import threading
 
@@ -52,6 +53,18 @@ def test_skimming_keeps_the_plain_typos(fresh, name):
     whole, skimmed = (mends(fresh(name), skim=skim) for skim in (False, True))
     assert {sentence for sentence, _ in whole} == set(TYPOS)
     assert skimmed == pytest.approx(whole, abs=0.05)
+
+
+@pytest.mark.parametrize("name", ["small", "base"])
+def test_skimming_copes_with_scraps(fresh, name):
+    rng, pieces = random.Random(0), ["问提", "己", "经", "的", "龘", "𠮷", "A", "0", "，", "好好"]
+    model = fresh(name)
+    for _ in range(25):
+        scraps = [
+            "".join(rng.choices(pieces, k=rng.randint(1, 4))) for _ in range(rng.randint(1, 3))
+        ]
+        for sentence, scored in model.score(scraps, skim=True).items():
+            assert all(0 <= c <= 1 and 0 <= e.start <= e.end <= len(sentence) for c, e in scored)
 
 
 def test_skimming_reads_far_less_of_clean_text(fresh):

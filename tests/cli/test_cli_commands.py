@@ -11,6 +11,7 @@ from subprocess import PIPE
 
 import pytest
 
+from csc_core.hub import download_encoder
 from csc_lsp.cli import progress
 
 COMMAND = str(Path(sys.executable).with_name("csc-lsp"))
@@ -101,11 +102,12 @@ def test_output_that_cannot_be_written(write, terms_only, redirection, status, s
 
 
 @pytest.mark.parametrize(
-    ("text", "status", "loads_torch"),
-    [("如果遇到问提，请联系我们。", 1, b"True"), ("Nothing to see here.", 0, b"False")],
+    ("text", "model", "status"),
+    [("遇到问提请联系我们。", "small", 1), ("遇到问提请联系我们。", "auto", 1), ("Hi.", "auto", 0)],
 )
-def test_checking_opens_no_socket_and_only_chinese_loads_torch(write, text, status, loads_torch):
+def test_checking_opens_no_socket_and_only_chinese_loads_torch(write, text, model, status):
+    download_encoder()
     write("a.md", text)
-    command = [sys.executable, "-c", WATCHED, "check", "a.md", "--model", "small"]
-    done = subprocess.run(command, capture_output=True)
-    assert (done.returncode, done.stderr.split()[-1:]) == (status, [loads_torch])
+    command = [sys.executable, "-c", WATCHED, "check", "a.md", "--model", model]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.split()[-1:]) == (status, [str(bool(status))])

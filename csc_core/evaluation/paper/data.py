@@ -13,8 +13,9 @@ from csc_core.chinese.edit import Edit, apply_edits
 from csc_core.chinese.ngrams import shipped_counts
 from csc_core.chinese.symbols import FIRST_HAN, Ids, alphabet
 from csc_core.errors import CscError
-from csc_core.training.corpus import PAIR_SUFFIXES, Corpus, Pair, read_lines, read_pairs
+from csc_core.training.corpus import PAIR_SUFFIXES, Corpus, Pair, read_pairs
 from csc_core.training.examples import Example
+from csc_core.training.rows import read_lines
 
 YEARS = (13, 14, 15)
 SYNTHETIC_PAIRS = 271_329
