@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from csc_core.chinese.confusion import Sound, confusion_sets
-from csc_core.chinese.density import density, high_threshold
 from csc_core.chinese.edit import Edit, Scored, choose
 from csc_core.chinese.script import is_regional, to_traditional
 from csc_core.chinese.sentences import Sentence, chinese_sentences
@@ -50,12 +49,9 @@ class ChineseChecker:
             return findings
         model = self._load()
         simplified = [sentence.simplified for sentence in sentences]
-        pronouns, high = Rule.PRONOUN in self._rules, self._sensitivity == "high"
-        scored = model.score(simplified, progress, pronouns=pronouns, skim=not high)
+        pronouns, skim = Rule.PRONOUN in self._rules, self._sensitivity != "high"
+        scored = model.score(simplified, progress, pronouns=pronouns, skim=skim)
         threshold = model.thresholds[self._sensitivity]
-        if high:
-            typos = density((sentence, scored.get(sentence, ())) for sentence in set(simplified))
-            threshold = high_threshold(model.thresholds, typos)
         flagged = (
             s for s in sentences if any(c >= threshold for c, _ in scored.get(s.simplified, ()))
         )

@@ -66,9 +66,8 @@ class Decision:
     """A model's classifiers and thresholds, by name.
 
     `screen` judges an edit after the first pass, and `verdict` after everything. The thresholds are
-    `verify` for the first, and one for each sensitivity for the second. These are optional: the
-    `density` of typos in the text that `high` was set on; and in a model that skims, a threshold
-    `skim` for the screen, and a classifier and threshold for each other gate.
+    `verify` for the first, and one for each sensitivity for the second. A model that skims also has
+    a threshold `skim` for the screen, and a classifier and threshold for each of its other gates.
     """
 
     classifiers: dict[str, Classifier]

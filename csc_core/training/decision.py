@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from csc_core.chinese.decision import Classifier, Decision, Gate, Gates
-from csc_core.chinese.density import density
 from csc_core.chinese.document_evidence import DocumentEvidence
 from csc_core.chinese.edit import Scored, apply_edits, choose
 from csc_core.chinese.error_model import ErrorModel
@@ -169,7 +168,6 @@ class Development:
         steps = [step / 100 for step in range(15, 100)]
         f1 = np.convolve([self.scores(DENSE, step).f1 for step in steps], np.ones(9), "same")
         found = {"verify": VERIFY, "high": steps[int(f1.argmax())]}
-        found["density"] = density((s, chosen) for _, s, chosen in self.results(DENSE, 0))
         for name, quiet in HAN_PER_FLAG.items():
             enough = (
                 step for step in steps if step > found["high"] and self.han_per_flag(step) >= quiet

@@ -202,30 +202,3 @@ def test_most_of_the_cases_are_mended_with_few_false_alarms():
 def test_the_gpu_agrees_with_the_cpu(model):
     source = "如果遇到问提，请联系我们。我们己经完成了测试。今天天气很好。"
     assert found(source, model, device="auto") == found(source, model, device="cpu") != []
-
-
-class Doubter:
-    """Stands in for a model that is sure of each 己, and has a doubt about each 在."""
-
-    def __init__(self):
-        self.thresholds = {"normal": 0.5, "high": 0.3, "density": 0.005}
-
-    def score(self, sentences, progress, **_):
-        views = {"己": (0.9, "已"), "在": (0.15, "再")}
-        return {
-            s: [
-                Scored(c, Edit(s.index(w), s.index(w) + 1, r))
-                for w, (c, r) in views.items()
-                if w in s
-            ]
-            for s in sentences
-        }
-
-
-@pytest.mark.parametrize(
-    ("sensitivity", "typos", "flagged"), [("high", 2, 2), ("high", 20, 21), ("normal", 20, 20)]
-)
-def test_high_trusts_a_doubt_more_where_typos_are_thick(sensitivity, typos, flagged):
-    text = "".join(f"我们己经完成{'了' * i}。" for i in range(typos)) + "明天在见。"
-    [findings] = ChineseChecker(Doubter, sensitivity, frozenset(Rule)).check([text])
-    assert len(findings) == flagged
