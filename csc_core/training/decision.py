@@ -177,12 +177,12 @@ class Development:
 
     def as_quiet_as(self, other: "Development", threshold: float) -> float:
         """The lowest threshold with no more false alarms than `other` has at `threshold`."""
-        alarms = other.scores(DENSE, threshold).false_positive_rate
+        alarms = other.scores(NATURAL, threshold).false_positive_rate
         quiet = other.han_per_flag(threshold)
         for step in range(round(100 * threshold), 1, -1):
             lower = (step - 1) / 100
             if (
-                self.scores(DENSE, lower).false_positive_rate > alarms
+                self.scores(NATURAL, lower).false_positive_rate > alarms
                 or self.han_per_flag(lower) < quiet
             ):
                 break
@@ -192,7 +192,7 @@ class Development:
 def skim(examiner: Examiner, labelled: Sequence[Labelled], gates: Gates) -> Iterator[Case]:
     """The development sentences that set the thresholds, as a skimming model sees them."""
     errors = error_models(labelled)
-    for document in tqdm([d for d in labelled if d.source in (*DENSE, GUIDE)], "skimming"):
+    for document in tqdm([d for d in labelled if d.source in (*NATURAL, GUIDE)], "skimming"):
         whole = DocumentEvidence(list(document.mends), examiner.ngrams)
         hints = whole.hints()
         for batch in examiner.batches(sorted(document.development)):
