@@ -214,7 +214,7 @@ def decide(
     decision = with_skimming(decision, reread, examiner, cases, error_models(labelled))
     skimmed = list(skim(examiner, labelled, decision.gates(skim=True)))
     quick, thresholds = Development(labelled, skimmed, verdict), decision.thresholds
-    thresholds["normal"] = quick.as_quiet_as(full, thresholds["normal"])
+    thresholds |= {name: quick.as_quiet_as(full, thresholds[name]) for name in HAN_PER_FLAG}
     return decision
 
 
