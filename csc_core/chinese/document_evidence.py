@@ -16,6 +16,7 @@ from csc_core.sorted_keys import look_up
 
 TERM_USES = 4  # a term is used this often, and this many times as often as its misspelling
 _SIZES = (2, 3, 4)
+_CHAPTER = 30_000  # symbols. In a longer text a term must be as frequent, or any word would be one
 _RARE_IN_CORPUS = 30  # sightings per use in the document; the n-grams know the commoner terms
 
 
@@ -30,6 +31,7 @@ class DocumentEvidence:
         """`sentences` are distinct: a copied sentence is no second opinion."""
         self._sentences, self._ngrams = sentences, ngrams
         self._ids = alphabet().encode_sentences(sentences)
+        self._chapters = max(len(self._ids) / _CHAPTER, 1)
         self._runs = {size: _han_runs(self._ids, size) for size in _SIZES}
         self._uses = {
             size: np.unique(runs, return_counts=True) for size, runs in self._runs.items()
@@ -51,8 +53,9 @@ class DocumentEvidence:
             symbols = keys[:, None] >> ID_BITS * np.arange(size)[::-1] & (1 << ID_BITS) - 1
             sounds = grams(confusion_sets().readings[symbols, 0], size)[:, 0]
             known = self._ngrams.counts(keys)
+            rate = uses / self._chapters
             terms = np.flatnonzero(
-                (uses >= TERM_USES) & (known < _RARE_IN_CORPUS * uses) & (keys > 0)
+                (rate >= TERM_USES) & (known < _RARE_IN_CORPUS * rate) & (keys > 0)
             )
             term_of = {
                 int(sounds[i]): i for i in terms[np.argsort(uses[terms], kind="stable")].tolist()
@@ -77,7 +80,10 @@ class DocumentEvidence:
         return {sentence: tuple(sorted(edits)) for sentence, edits in found.items()}
 
     def features(self, edits: Sequence[tuple[str, Edit]]) -> Features:
-        """How often each edit's old and new wording stands elsewhere in the document."""
+        """How often each edit's old and new wording stands elsewhere in the document.
+
+        A book has most wordings somewhere, so the new one is counted by the chapter.
+        """
         lefts = [sentence[max(edit.start - MARGIN, 0) : edit.start] for sentence, edit in edits]
         pieces = [
             left + s[e.start : e.end + MARGIN] for left, (s, e) in zip(lefts, edits, strict=True)
@@ -88,15 +94,15 @@ class DocumentEvidence:
         )
         before, after = candidates.windows(padded_ids(pieces).numpy())
         return {
-            **self._wording("old", before, candidates.removed, itself=1),
-            **self._wording("new", after, candidates.added, itself=0),
+            **self._wording("old", before, candidates.removed, itself=1, per=1),
+            **self._wording("new", after, candidates.added, itself=0, per=self._chapters),
         }
 
-    def _wording(self, side: str, windows: Ids, length: Ids, itself: int) -> Features:
+    def _wording(self, side: str, windows: Ids, length: Ids, itself: int, per: float) -> Features:
         found: Features = {}
         for size in _SIZES:
             runs = _han_runs(windows, size) * covering(size, length)
-            uses = (self._count(size, runs) - itself).clip(0, 30)
+            uses = ((self._count(size, runs) - itself) / per).clip(0, 30)
             # Uses beyond what the corpus explains: 的一 is frequent everywhere, 独热 only here.
             expected: Floats = (
                 self._ngrams.counts(runs) * len(self._ids) / self._ngrams.unigrams.sum()
