@@ -156,7 +156,7 @@ def test_wildcards_that_the_shell_left(found, csc, write):
 
 def test_standard_input_takes_format_and_settings_from_its_name(found, write):
     write("docs/.csc-words.txt", "登陆")
-    text = "    帐号\n登陆\n帐号".encode("gb18030")
+    text = "    帐号\n登陆\n请输入帐号".encode("gb18030")
     assert found("-", stdin=text) == ["<stdin>:1", "<stdin>:2", "<stdin>:3"]
     assert found("-", "--stdin-name", "docs/a.md", stdin=text) == ["docs/a.md:3"]
 
