@@ -58,15 +58,17 @@ def uri_of(args: argparse.Namespace, name: object) -> str:
 
 
 async def typing(session: Session, uri: str, line: int, edits: int) -> None:
-    """Add one finished sentence after another to an empty line, and time each squiggle."""
+    """Put one finished sentence after another on an empty line, and time each squiggle.
+
+    Each replaces the last, since a typo made twenty times passes for a term.
+    """
     times: list[tuple[float, float]] = []
-    column = 0
     for sentence, pause in islice(zip(sentences(), cycle(PAUSES)), edits):
-        has_squiggle = partial(underlines, lsp.Position(line, column + sentence.index("提")))
+        has_squiggle = partial(underlines, lsp.Position(line, sentence.index("提")))
         with timed(session, times):
-            session.edit(uri, line, column, column, sentence)
+            session.edit(uri, line, 0, 0, sentence)
             await session.diagnostics(uri, has_squiggle)
-        column += len(sentence)
+        session.edit(uri, line, 0, len(sentence), "")
         await asyncio.sleep(pause)
     wall, cpu = ([1000 * seconds for seconds in each] for each in zip(*times, strict=True))
     print(

@@ -3,7 +3,7 @@
 import gc
 import sys
 
-from csc_lsp.memory import keep_freed_memory, limit_kernel_caches
+from csc_lsp.memory import keep_freed_memory, keep_memory_low, limit_kernel_caches
 
 
 def main() -> int:
@@ -11,6 +11,7 @@ def main() -> int:
     limit_kernel_caches()
     # Editors add flags of their own. Nothing else is imported first, since stdout carries LSP.
     if "--stdio" in arguments and arguments[0].startswith("-"):
+        keep_memory_low()
         from csc_lsp.lsp.stdio import serve
 
         return serve()

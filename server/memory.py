@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 _KERNELS = 16  # enough for one pass of the network; compiling a pass's again costs 3 ms
 _LONG_WORK = 0.2  # seconds
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # the numbers of mallopt's options
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # the numbers of mallopt's options
 
 
 def _tell_glibc(function: str, *arguments: int) -> None:
@@ -21,6 +21,14 @@ def keep_freed_memory() -> None:
     """Each layer's tensors would else be fetched from the kernel anew, page by page."""
     _tell_glibc("mallopt", _MMAP_THRESHOLD, 32 << 20)
     _tell_glibc("mallopt", _TRIM_THRESHOLD, 256 << 20)
+
+
+def keep_memory_low() -> None:
+    """Call before any thread starts. glibc and MKL would keep freed memory for each of them."""
+    os.environ.setdefault("MKL_DISABLE_FAST_MM", "1")
+    _tell_glibc("mallopt", _ARENA_MAX, 1)
+    _tell_glibc("mallopt", _MMAP_THRESHOLD, 16 << 20)
+    _tell_glibc("mallopt", _TRIM_THRESHOLD, 4 << 20)
 
 
 def limit_kernel_caches() -> None:

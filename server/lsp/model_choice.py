@@ -12,6 +12,7 @@ from csc_core.errors import CscError, ModelError
 from csc_core.settings import Settings
 from csc_lsp.lsp.lasting import making_lasting_objects
 from csc_lsp.lsp.reporter import Reporter
+from csc_lsp.memory import giving_memory_back
 from csc_lsp.messages import Phrase
 
 _DOWNLOADING = Phrase("Downloading the base model", "正在下载 base 模型")
@@ -23,7 +24,7 @@ _STAYING_SMALL = Phrase(
 
 def _load_model(name: str, device: str) -> str:
     """Return the device that the model runs on."""
-    with making_lasting_objects():
+    with giving_memory_back(), making_lasting_objects():
         return models.load_model(name, device).device
 
 
