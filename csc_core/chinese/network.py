@@ -16,6 +16,7 @@ from csc_core.chinese.pointer import PointerNetwork
 from csc_core.chinese.symbols import PAD, alphabet
 
 NETWORK_FILE = "network.safetensors"
+_PADDING = 400  # the most that a batch may have: about what one more batch would cost
 
 
 def build_network(
@@ -52,14 +53,15 @@ def save_network(network: torch.nn.Module, config: ModelConfig, folder: Path) ->
 def batches(sentences: Sequence[str], tokens: int) -> Iterator[list[int]]:
     """Group the indexes of sentences of like length, about `tokens` to a batch with its padding."""
     batch: list[int] = []
+    used = 0
     for index in sorted(range(len(sentences)), key=lambda i: len(sentences[i])):
         length = len(sentences[index]) + 2
-        if batch and (
-            length * (len(batch) + 1) > tokens or length > 1.6 * len(sentences[batch[0]]) + 16
-        ):
+        size = length * (len(batch) + 1)
+        if batch and (size > tokens or size - length - used > _PADDING):
             yield batch
-            batch = []
+            batch, used = [], 0
         batch.append(index)
+        used += length
     if batch:
         yield batch
 

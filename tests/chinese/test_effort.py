@@ -76,10 +76,11 @@ def test_skimming_reads_far_less_of_clean_text(fresh):
     assert sum(read) - whole < whole / 2
 
 
-def test_a_sentence_gets_the_same_result_alone_and_in_lanes(fresh):
+def test_a_sentence_gets_the_same_result_alone_and_in_lanes(fresh, monkeypatch):
     torch.set_num_threads(2)
     workers, watchers = set(), set()
     model = fresh("base", lambda _: workers.add(threading.current_thread()))
+    monkeypatch.setattr(model._examiner._evidence, "batch_tokens", 100)
     together = mends(model, skim=True, progress=lambda *_: watchers.add(threading.current_thread()))
     assert len(workers) == 2 and watchers == {threading.current_thread()}
     alone = {k: c for s in TYPOS for k, c in mends(fresh("base"), [s], skim=True).items()}
