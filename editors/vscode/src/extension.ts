@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { commands, type Disposable, type ExtensionContext, l10n, window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import which from "which";
@@ -35,6 +36,8 @@ export function activate(context: ExtensionContext): void {
   function restart(): void {
     const name = (command = serverCommand());
     restarts = restarts
+      // The client is sending the same change of settings, and shows an error if stopped meanwhile.
+      .then(() => running && setTimeout(100))
       .then(deactivate)
       .catch((error: Error) => log.error(error))
       .then(() => start(name));
