@@ -86,9 +86,10 @@ const steps = {
   async "uses the workspace's path once trusted, and says what to do about a missing command"() {
     await run("Workspaces: Manage Workspace Trust");
     await page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ }).first().click();
-    await page.locator(".notification-toast", { hasText: /Cannot find .*absent.csc-lsp/ }).waitFor();
     await status.locator(".codicon-error").waitFor();
     await page.keyboard.press("Escape");
+    await run("Notifications: Show Notifications"); // VS Code does not always show a toast
+    await page.locator(".notifications-center", { hasText: /Cannot find .*absent.csc-lsp/ }).waitFor();
     await run("Notifications: Clear All Notifications");
     await configure({});
     await open("guide.md");
