@@ -27,14 +27,25 @@ class ErrorModel:
     def meant(self) -> Ids:
         return self.keys & (1 << ID_BITS) - 1
 
+    def often_wrong(self, ids: Ids, unigrams: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The log of how often each character is the wrong one, for how common it is."""
+        return _log_rate(self._times_written[ids], unigrams[ids])
+
+    def often_missed(self, ids: Ids, unigrams: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The same for its being the one that was meant."""
+        return _log_rate(self._times_meant[ids], unigrams[ids])
+
     @cached_property
-    def times_written(self) -> NDArray[np.float32]:
-        """By id, how often the character was the wrong one."""
+    def _times_written(self) -> NDArray[np.float32]:
         return np.bincount(self.written, self.counts, len(alphabet())).astype(np.float32)
 
     @cached_property
-    def times_meant(self) -> NDArray[np.float32]:
+    def _times_meant(self) -> NDArray[np.float32]:
         return np.bincount(self.meant, self.counts, len(alphabet())).astype(np.float32)
+
+
+def _log_rate(errors: NDArray[np.float32], uses: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.log((errors + 0.3) / (uses + 3000))
 
 
 @cache

@@ -66,7 +66,7 @@ def place_features(
     np.maximum.at(best, (kinds, by_counts.rows, by_counts.columns), gains)
     best[3, idioms.rows, idioms.columns] = 5
     signs = dict(zip(("homophone", "character", "other", "idiom"), best, strict=True))
-    signs["often_wrong"] = np.log((errors.times_written[ids] + 0.3) / (ngrams.unigrams[ids] + 3000))
+    signs["often_wrong"] = errors.often_wrong(ids, ngrams.unigrams)
     for name, values in signs.items():
         found |= {f"{name}_{step + 1}": _shifted(values, step, width) for step in (-1, 0, 1)}
     return found

@@ -139,7 +139,7 @@ def _likeness(candidates: Candidates, before: Ids, ngrams: NGrams, errors: Error
     one = np.maximum(candidates.removed, candidates.added) == 1
     old[one, 1], new[one, 1] = old[one, 0], new[one, 0]
     sound = sets.sound(old, new).min(1)
-    initials, frequency = _initials(), ngrams.unigrams + 3000
+    initials = _initials()
     return {
         "same_sound": sound == Sound.SAME,
         "fuzzy_sound": sound == Sound.FUZZY,
@@ -151,8 +151,8 @@ def _likeness(candidates: Candidates, before: Ids, ngrams: NGrams, errors: Error
         "variant": np.isin(old << ID_BITS | new, sets.variants).any(1),
         "real_errors": np.log1p(errors.count(old, new)).min(1),
         "real_errors_reversed": np.log1p(errors.count(new, old)).min(1),
-        "often_wrong": np.log((errors.times_written[old] + 0.3) / frequency[old]).mean(1),
-        "often_missed": np.log((errors.times_meant[new] + 0.3) / frequency[new]).mean(1),
+        "often_wrong": errors.often_wrong(old, ngrams.unigrams).mean(1),
+        "often_missed": errors.often_missed(new, ngrams.unigrams).mean(1),
     }
 
 

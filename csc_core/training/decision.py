@@ -189,9 +189,10 @@ class Development:
         return step / 100
 
 
-def skim(examiner: Examiner, labelled: Sequence[Labelled], gates: Gates) -> Iterator[Case]:
+def skim(
+    examiner: Examiner, labelled: Sequence[Labelled], errors: Sequence[ErrorModel], gates: Gates
+) -> Iterator[Case]:
     """The development sentences that set the thresholds, as a skimming model sees them."""
-    errors = error_models(labelled)
     for document in tqdm([d for d in labelled if d.source in (*NATURAL, GUIDE)], "skimming"):
         whole = DocumentEvidence(list(document.mends), examiner.ngrams)
         hints = whole.hints()
@@ -211,8 +212,9 @@ def decide(
     full = Development(labelled, cases, verdict)
     decision = Decision({"screen": screen, "verdict": verdict}, full.thresholds())
     reread = fit_reread(cases) if examiner.verifies else None
-    decision = with_skimming(decision, reread, examiner, cases, error_models(labelled))
-    skimmed = list(skim(examiner, labelled, decision.gates(skim=True)))
+    errors = error_models(labelled)
+    decision = with_skimming(decision, reread, examiner, cases, errors)
+    skimmed = list(skim(examiner, labelled, errors, decision.gates(skim=True)))
     quick, thresholds = Development(labelled, skimmed, verdict), decision.thresholds
     thresholds |= {name: quick.as_quiet_as(full, thresholds[name]) for name in HAN_PER_FLAG}
     return decision
