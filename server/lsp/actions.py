@@ -8,6 +8,7 @@ from lsprotocol import types as lsp
 
 from csc_core import project
 from csc_core.finding import Finding
+from csc_core.fixing import edits_for
 from csc_lsp.lsp.diagnostics import to_diagnostic
 from csc_lsp.lsp.document import Document
 from csc_lsp.lsp.excerpt import Excerpt
@@ -56,7 +57,7 @@ class Actions:
 
     def _fixes(self, finding: Finding) -> Iterator[lsp.CodeAction]:
         for rank, fix in enumerate(finding.suggestions[:_FIXES]):
-            edit = self._edit([(finding.start, finding.end, fix)])
+            edit = self._fixing([finding], fix)
             yield self._action(finding, self._fix_title(finding, fix), edit, preferred=rank == 0)
 
     def _fix_all(self, finding: Finding) -> Iterator[lsp.CodeAction]:
@@ -68,7 +69,7 @@ class Actions:
             fix = finding.suggestions[0]
             one = self._fix_title(finding, fix)
             title = _EVERYWHERE.say(self.locale, action=one, count=len(alike))
-            yield self._action(finding, title, self._edit((f.start, f.end, fix) for f in alike))
+            yield self._action(finding, title, self._fixing(alike, fix))
 
     def _dismissals(self, finding: Finding) -> Iterator[lsp.CodeAction]:
         document = self.document
@@ -90,6 +91,10 @@ class Actions:
     def _fix_title(self, finding: Finding, fix: str) -> str:
         text = printable(self.document.flagged(finding))
         return (_REPLACE if fix else _DELETE).say(self.locale, text=text, fix=printable(fix))
+
+    def _fixing(self, findings: list[Finding], fix: str) -> lsp.WorkspaceEdit | None:
+        source, language = self.document.text.string, self.document.language
+        return self._edit(edits_for(source, language, ((finding, fix) for finding in findings)))
 
     def _edit(self, changes: Iterable[tuple[int, int, str]]) -> lsp.WorkspaceEdit | None:
         """None if the editor might put one of the changes in the wrong place."""
