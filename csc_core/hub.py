@@ -94,7 +94,7 @@ def _await_answer() -> None:
 
     def ask(pauses: tuple[float, ...] = (1, 2)) -> None:
         try:
-            answer.set_result(get_hf_file_metadata(url, timeout=ANSWER_SECONDS))
+            answer.set_result(get_hf_file_metadata(url, token=False, timeout=ANSWER_SECONDS))
         except Exception as error:
             status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
             if pauses and status in _PASSING_FAULTS:
@@ -149,7 +149,12 @@ def _fetch(file: EncoderFile, advance: Callable[[int], None]) -> Path:
     for damaged in (False, True):  # the client trusts whatever its cache holds
         path = Path(
             hf_hub_download(
-                REPOSITORY, file.name, revision=REVISION, force_download=damaged, tqdm_class=Meter
+                REPOSITORY,
+                file.name,
+                revision=REVISION,
+                token=False,  # the model is public, and the endpoint may be anybody's
+                force_download=damaged,
+                tqdm_class=Meter,
             )
         )
         if _is_intact(path.parent, file):

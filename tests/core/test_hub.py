@@ -31,6 +31,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
         hub = self.server
         hub.requests.append((self.command, self.path, self.headers["User-Agent"]))
+        hub.headers.append(str(self.headers).lower())
         data = hub.content.get(self.path.removeprefix(f"/{REPOSITORY}/resolve/{REVISION}/"))
         if failure := next(hub.failures, None):
             return self.send_error(failure)
@@ -60,7 +61,7 @@ class Handler(BaseHTTPRequestHandler):
 class Hub(ThreadingHTTPServer):
     def __init__(self, home):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.content, self.requests = dict(CONTENT), []
+        self.content, self.requests, self.headers = dict(CONTENT), [], []
         self.failures, self.drops = iter(()), 0
         self.half_way, self.go_on = threading.Event(), threading.Event()
         self.go_on.set()
@@ -121,6 +122,17 @@ def test_a_download_happens_once_and_sends_no_telemetry(hub):
     assert hub.download() == (0, folder, "")
     assert f": {folder}" in hub.run("model", "info")[1]
     assert hub.requests == []
+
+
+@pytest.mark.parametrize("variables", [{}, {"HF_TOKEN": "hf_secret"}])
+def test_no_credential_is_sent(hub, tmp_path, variables):
+    (tmp_path / "token").write_text("hf_secret")  # as a login leaves it
+    netrc = tmp_path / ".netrc"
+    netrc.write_text("default login me password secret")
+    netrc.chmod(0o600)
+    status, folder, _ = hub.download(HOME=str(tmp_path), NETRC=str(netrc), **variables)
+    assert status == 0 and holds_the_encoder(folder)
+    assert not [sent for sent in hub.headers if "authorization" in sent or "secret" in sent]
 
 
 def test_a_damaged_cache_is_repaired(hub):
