@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from csc_core.atomic_write import write_file
 from csc_core.errors import CscError
 from csc_core.project import TRAINED_FOLDER
 
@@ -46,15 +47,7 @@ class TrainedFile(Generic[T]):
         if len(data) > self.most_bytes:
             raise CscError(f"{path} would be over {self.most_bytes // 10**6} MB; train on less")
         path.parent.mkdir(exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}.part")
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-            draft.replace(path)
-        except OSError as error:
-            raise CscError(f"{path}: cannot be written: {error.strerror}") from error
-        finally:
-            draft.unlink(missing_ok=True)
+        write_file(path, data)
         return path
 
 

@@ -3,15 +3,17 @@
 import io
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from difflib import diff_bytes, unified_diff
 from unicodedata import normalize
 
+from csc_core.atomic_write import require_writable, write_file
 from csc_core.dictionary import add_word
 from csc_core.errors import CscError
 from csc_core.finding import Finding
 from csc_core.project import dictionary_for, user_dictionary
-from csc_core.text_file import write_text
+from csc_core.text_file import Replacement, replaced
 from csc_lsp.cli.formats.text import describe
 from csc_lsp.cli.inputs import STDIN, Document, Inputs
 from csc_lsp.cli.options import add_input_arguments, add_settings_arguments
@@ -46,9 +48,12 @@ def run(args: Namespace) -> int:
         clear_bars()
         try:
             if args.diff:
-                _print_patch(document, reports)
-            elif fixes := list(dialogue.accepted(reports)):
-                write_text(document.path, document.file, _fixed(document, fixes))
+                _print_patch(document, _fixable(reports, inputs.fail))
+                continue
+            require_writable(document.path)
+            if fixes := list(dialogue.accepted(_fixable(reports, inputs.fail))):
+                data = document.file.edited(_replacements(document, fixes))
+                write_file(document.path, data, over=document.file.data)
                 fixed += len(fixes)
         except CscError as error:
             inputs.fail(str(error))
@@ -57,6 +62,21 @@ def run(args: Namespace) -> int:
     if not args.diff:
         notify(f"fixed {fixed} of {counted(found, 'finding')}")
     return inputs.exit_status(found - fixed - dialogue.allowed)
+
+
+def _fixable(reports: list[Report], fail: Callable[[str], None]) -> list[Report]:
+    """Leave out what the file's encoding cannot hold, and say so before anything is asked."""
+    document, kept = reports[0].document, []
+    file = document.file
+    for report in reports:
+        finding = report.finding
+        if finding.suggestions and (cause := file.lacks(finding.suggestions[0])):
+            fail(f"{document.name}:{report.line}: {cause}")
+        else:
+            offers = tuple(fix for fix in finding.suggestions if not file.lacks(fix))
+            kept.append(replace(report, finding=replace(finding, suggestions=offers)))
+    file.edited(_replacements(document, _best(kept)))  # raises now what saving would
+    return kept
 
 
 class _Dialogue:
@@ -122,24 +142,24 @@ def _whole_word(report: Report) -> str | None:
     return Excerpt.around(document.file.text, report.finding, document.language).whole_word()
 
 
-def _fixed(document: Document, fixes: Iterable[_Fix]) -> str:
-    source, pieces, done = document.file.text, [], 0
-    for finding, suggestion in fixes:
-        pieces += [source[done : finding.start], suggestion]
-        done = finding.end
-    return "".join(pieces) + source[done:]
+def _best(reports: list[Report]) -> list[_Fix]:
+    return [(r.finding, r.finding.suggestions[0]) for r in reports if r.finding.suggestions]
+
+
+def _replacements(document: Document, fixes: Iterable[_Fix]) -> list[Replacement]:
+    return [(finding.start, finding.end, suggestion) for finding, suggestion in fixes]
 
 
 def _print_patch(document: Document, reports: list[Report]) -> None:
     """Print the file's own bytes, so that the patch applies; but to a terminal, readable text."""
     file = document.file
-    best = [(r.finding, r.finding.suggestions[0]) for r in reports if r.finding.suggestions]
-    text = _fixed(document, best)
+    replacements = _replacements(document, _best(reports))
     if sys.stdout.isatty():
+        text = replaced(file.text, replacements)
         for line in _patch(document, file.text.encode(), text.encode()):
             print(printable(line.decode(errors="replace").rstrip("\r\n")))
     else:
-        sys.stdout.buffer.writelines(_patch(document, file.data, file.encode(text)))
+        sys.stdout.buffer.writelines(_patch(document, file.data, file.edited(replacements)))
 
 
 def _patch(document: Document, old: bytes, new: bytes) -> Iterator[bytes]:

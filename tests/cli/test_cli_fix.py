@@ -80,6 +80,28 @@ def test_diff_writes_nothing_and_its_patch_applies(csc, write, encoding):
     assert (outcome.status, outcome.out) == (0, "")
 
 
+def test_big5_as_windows_saves_it(csc, write):
+    def saved(word):
+        return f"請先登入你的{word}／密碼，每月 5€。\r\n══".encode("cp950") + b"\xf9\xf9\xa2\xcc"
+
+    Path("a.txt").write_bytes(saved("帳號") * 2)
+    assert csc("fix", "a.txt", stdin=b"n\ny\n").status == 1
+    assert Path("a.txt").read_bytes() == saved("帳號") + saved("帳戶")
+
+
+def test_what_cannot_be_written_is_not_asked_about(csc, write):
+    write(
+        "big5/.csc.toml", Path(".csc.toml").read_text("utf-8").replace(" }", ', "軟體" = "软体" }')
+    )
+    text = "請先安裝這個軟體，\n然後登入你的帳號。"
+    write("big5/a.txt", text).chmod(0o444)
+    file = write("big5/b.txt", text, "cp950")
+    outcome = csc("fix", "big5", stdin=b"y\n")
+    assert outcome.status == 2 and outcome.out.count("[n] skip") == 1
+    assert "read-only" in outcome.err and "b.txt:1: its encoding, cp950, lacks" in outcome.err
+    assert file.read_text("cp950") == text.replace("帳號", "帳戶")
+
+
 def test_the_real_model(csc, write):
     write("real/.csc.toml", 'model = "small"')
     file = write("real/a.md", "如果遇到问**提**，请联系我们。\r\n")
