@@ -9,20 +9,10 @@ from csc_core.atomic_write import stop_signals_held, write_file
 from csc_core.encoding import BOM, decoded, decoded_or_none, detect, exact_codec, first_fault
 from csc_core.errors import CscError
 from csc_core.finding import shared_ends
+from csc_core.fixing import TextEdit, apply_edits
 
 MAX_BYTES = 50_000_000
 _LOCK_SECONDS = 20
-
-Replacement = tuple[int, int, str]  # the text that takes the place of [start, end)
-
-
-def replaced(text: str, replacements: Iterable[Replacement]) -> str:
-    """Apply replacements that do not overlap."""
-    pieces, done = [], 0
-    for start, end, new in sorted(replacements):
-        pieces += [text[done:start], new]
-        done = end
-    return "".join(pieces) + text[done:]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +34,12 @@ class TextFile:
             )
         return None
 
-    def edited(self, replacements: Iterable[Replacement]) -> bytes:
-        """The file's bytes after replacements in `text` that do not overlap."""
-        changes = sorted(map(self._narrowed, replacements))
+    def edited(self, edits: Iterable[TextEdit]) -> bytes:
+        """The file's bytes after edits of `text` that are sorted and do not overlap."""
+        changes = list(map(self._narrowed, edits))
         if cause := self.lacks("".join(new for _, _, new in changes)):
             raise CscError(f"{self.name}: {cause}")
-        text = self.bom + replaced(self.text, changes)
+        text = self.bom + apply_edits(self.text, changes)
         if (self.bom + self.text).encode(self.codec, "replace") == self.data:
             return text.encode(self.codec)
         # Big5 has two codes for 十 and for ═, and GBK for €: the rest is copied, not encoded again.
@@ -63,10 +53,10 @@ class TextFile:
             raise CscError(f"{self.name}: saving it as {self.codec} would alter other text")
         return data
 
-    def _narrowed(self, replacement: Replacement) -> Replacement:
-        start, end, new = replacement
+    def _narrowed(self, edit: TextEdit) -> TextEdit:
+        start, end, new = edit
         head, tail = shared_ends([self.text[start:end], new])
-        return start + head, end - tail, new[head : len(new) - tail]
+        return TextEdit(start + head, end - tail, new[head : len(new) - tail])
 
     def _skip(self, position: int, text: str) -> int:
         """Where `text` ends in `data`, given that it begins at `position`."""
@@ -147,7 +137,7 @@ def update_text(path: Path, change: Callable[[str], str], hint: str | None = Non
 
 def _readable_again(file: TextFile, text: str, hint: str | None) -> bytes:
     """`text` in the file's encoding, or in marked UTF-8 if so little would then be misread."""
-    data = file.edited([(0, len(file.text), text)])
+    data = file.edited([TextEdit(0, len(file.text), text)])
     with suppress(CscError):
         if decode_with_hint(data, file.name, hint).text == text:
             return data

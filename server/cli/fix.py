@@ -12,8 +12,8 @@ from csc_core.atomic_write import require_writable, write_file
 from csc_core.dictionary import add_word
 from csc_core.errors import CscError
 from csc_core.finding import Finding
+from csc_core.fixing import TextEdit, apply_edits, edits_for
 from csc_core.project import dictionary_for, user_dictionary
-from csc_core.text_file import Replacement, replaced
 from csc_lsp.cli.formats.text import describe
 from csc_lsp.cli.inputs import STDIN, Document, Inputs
 from csc_lsp.cli.options import add_input_arguments, add_settings_arguments
@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
                 continue
             require_writable(document.path)
             if fixes := list(dialogue.accepted(_fixable(reports, inputs.fail))):
-                data = document.file.edited(_replacements(document, fixes))
+                data = document.file.edited(_edits(document, fixes))
                 write_file(document.path, data, over=document.file.data)
                 fixed += len(fixes)
         except CscError as error:
@@ -75,7 +75,7 @@ def _fixable(reports: list[Report], fail: Callable[[str], None]) -> list[Report]
         else:
             offers = tuple(fix for fix in finding.suggestions if not file.lacks(fix))
             kept.append(replace(report, finding=replace(finding, suggestions=offers)))
-    file.edited(_replacements(document, _best(kept)))  # raises now what saving would
+    file.edited(_edits(document, _best(kept)))  # raises now what saving would
     return kept
 
 
@@ -146,20 +146,20 @@ def _best(reports: list[Report]) -> list[_Fix]:
     return [(r.finding, r.finding.suggestions[0]) for r in reports if r.finding.suggestions]
 
 
-def _replacements(document: Document, fixes: Iterable[_Fix]) -> list[Replacement]:
-    return [(finding.start, finding.end, suggestion) for finding, suggestion in fixes]
+def _edits(document: Document, fixes: Iterable[_Fix]) -> list[TextEdit]:
+    return edits_for(document.file.text, document.language, fixes)
 
 
 def _print_patch(document: Document, reports: list[Report]) -> None:
     """Print the file's own bytes, so that the patch applies; but to a terminal, readable text."""
     file = document.file
-    replacements = _replacements(document, _best(reports))
+    edits = _edits(document, _best(reports))
     if sys.stdout.isatty():
-        text = replaced(file.text, replacements)
+        text = apply_edits(file.text, edits)
         for line in _patch(document, file.text.encode(), text.encode()):
             print(printable(line.decode(errors="replace").rstrip("\r\n")))
     else:
-        sys.stdout.buffer.writelines(_patch(document, file.data, file.edited(replacements)))
+        sys.stdout.buffer.writelines(_patch(document, file.data, file.edited(edits)))
 
 
 def _patch(document: Document, old: bytes, new: bytes) -> Iterator[bytes]:
