@@ -43,7 +43,8 @@ class TextFile:
         if (self.bom + self.text).encode(self.codec, "replace") == self.data:
             return text.encode(self.codec)
         # Big5 has two codes for 十 and for ═, and GBK for €: the rest is copied, not encoded again.
-        pieces, done, position = [], 0, 0
+        pieces: list[bytes] = []
+        done = position = 0
         for start, end, new in changes:
             kept = self._skip(position, ("" if pieces else self.bom) + self.text[done:start])
             pieces += [self.data[position:kept], new.encode(self.codec)]
