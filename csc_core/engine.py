@@ -62,7 +62,7 @@ class Engine:
                 if found:
                     placed = map(passage.to_source, self._wanted(passage.text, found))
                     findings.extend(finding for finding in placed if finding)
-        findings = _without_overlaps(without_ignored(source, findings), len(source))
+        findings = _without_overlaps(without_ignored(source, language, findings), len(source))
         if failures:
             raise CheckError(failures, findings) from failures[0]
         return findings

@@ -31,6 +31,7 @@ _ADDRESS = (
 
 CODE_SPAN = r"(?<!`)(?P<ticks>`++)[^`]++(?:(?P=ticks)|`++[^`]++(?P=ticks))"
 TEMPLATE_TAG = r"\{\{[^{}`]*+\}\}\}?|\{%[^{}`]*%\}"
+TEMPLATE_COMMENT = r"\{#\s[^{}]*#\}|\{\{-? ?/\*[^{}]*\}\}|\{\{![^{}]*\}\}"
 TEX_MATH = r"\\\((?:[^\\`\n]|\\[^()\n])*+\\\)|\$\$[^$`\n]++\$\$"
 
 
@@ -60,6 +61,7 @@ class Collector:
         self._wrapped = False
         self._interrupted: list[tuple[list[tuple[str, int]], bool]] = []
         self._passages: list[tuple[int, Prose]] = []  # each with where it begins
+        self.comments: list[tuple[int, int]] = []  # in the original, with their markers
 
     def mask(self, inline: str) -> None:
         """Make an object of whatever matches in a passage, or nothing of its group `drop`."""
@@ -88,6 +90,10 @@ class Collector:
     def stand_in(self, text: str = OBJECT) -> None:
         """Add text that gives context but can never be changed."""
         self._add(text, STAND_IN)
+
+    def comment(self, start: int, end: int) -> None:
+        """Note a comment."""
+        self.comments.append((self._original_offset(start), self._original_offset(end)))
 
     def wrap(self) -> None:
         """Go on with the passage on another line."""

@@ -47,6 +47,7 @@ def read_comments(out: Collector, lexer_name: str) -> None:
     last_end, last_column, last_alone = 0, 0, False
     line_start = scanned = 0
     for start, end in _comments(source, lexer_name):
+        out.comment(start, end)
         line_start = source.rfind("\n", scanned, start) + 1 or line_start
         scanned, column = start, start - line_start
         alone = not source[max(line_start, start - 200) : start].strip()

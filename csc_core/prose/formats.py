@@ -21,6 +21,10 @@ _READERS = {
     "srt": "subtitles:read_subtitles",
     "vtt": "subtitles:read_subtitles",
 }
+_COMMENT_READERS = _READERS | {
+    "markdown": "markdown:read_comments",
+    "mdx": "markdown:read_mdx_comments",
+}
 
 
 def extract(source: str, language: str) -> list[Prose]:
@@ -28,7 +32,15 @@ def extract(source: str, language: str) -> list[Prose]:
 
     Raise CscError if the document is nested absurdly, or stalls or crashes its reader.
     """
-    language = resolve_language(language)
+    return _read(source, resolve_language(language), _READERS).finish()
+
+
+def comments_in(source: str, language: str) -> list[tuple[int, int]]:
+    """The spans of a document's comments and docstrings, with their markers, in order."""
+    return _read(source, resolve_language(language), _COMMENT_READERS).comments
+
+
+def _read(source: str, language: str, readers: dict[str, str]) -> Collector:
     out = Collector(source)
     refuse_deep_nesting(out.source, language)
     try:
@@ -37,9 +49,9 @@ def extract(source: str, language: str) -> list[Prose]:
 
             read_comments(out, lexer)
         else:
-            resolve_name(f"csc_core.prose.{_READERS[language]}")(out)
+            resolve_name(f"csc_core.prose.{readers[language]}")(out)
     except CscError:
         raise
     except Exception as error:
         raise CscError(f"the {language} reader crashed: {describe_crash(error)}") from error
-    return out.finish()
+    return out

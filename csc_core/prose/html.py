@@ -1,8 +1,9 @@
 """HTML, as a document or embedded in Markdown."""
 
+import re
 from html.parser import HTMLParser
 
-from csc_core.prose.collector import TEMPLATE_TAG, TEX_MATH, Collector
+from csc_core.prose.collector import TEMPLATE_COMMENT, TEMPLATE_TAG, TEX_MATH, Collector
 
 _INLINE = frozenset(
     "a abbr b bdi bdo big cite data del dfn em font i ins mark nobr q rb ruby s small span "  # noqa: SIM905
@@ -10,6 +11,7 @@ _INLINE = frozenset(
 )
 _UNREAD_INLINE = frozenset(["code", "kbd", "samp", "tt", "var", "sub", "sup"])
 _UNREAD_BLOCKS = frozenset(["pre", "script", "style", "textarea", "svg", "math", "xmp"])
+_RAW = frozenset(("textarea", "xmp"))  # what looks like a comment in them is shown
 _READINGS = frozenset(("rt", "rp"))  # ruby glosses stand inside the word that they explain
 _OBJECTS = _UNREAD_INLINE | {"img", "input", "svg", "math"}
 _WITHIN_A_LINE = _INLINE | _READINGS | _OBJECTS
@@ -57,12 +59,22 @@ class HtmlReader(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self.hidden_by:
             return
+        start = self._position()
+        self._out.text_with_entities(start, start + len(data))
+        for comment in re.finditer(TEMPLATE_COMMENT, data):
+            self._out.comment(start + comment.start(), start + comment.end())
+
+    def handle_comment(self, data: str) -> None:
+        start = self._position()
+        if self._fragment.startswith("<!--", start - self._start) and self.hidden_by not in _RAW:
+            self._out.comment(start, start + len(f"<!--{data}-->"))
+
+    def _position(self) -> int:
         line, column = self.getpos()
         for _ in range(line - self._line):
             self._line_start = self._fragment.index("\n", self._line_start) + 1
         self._line = line
-        start = self._start + self._line_start + column
-        self._out.text_with_entities(start, start + len(data))
+        return self._start + self._line_start + column
 
     def _pass(self, tag: str) -> None:
         """A block's edge ends the passage, and any inline element that was left open."""

@@ -1,11 +1,12 @@
 """LaTeX. Pygments' own lexer knows neither arguments nor verbatim text, so the rules are ours."""
 
-from pygments.lexer import RegexLexer, default, include
+from pygments.lexer import RegexLexer, bygroups, default, include
 
 from csc_core.prose.collector import Collector
 from csc_core.prose.tokens import (
     BEGIN_ASIDE,
     BREAK,
+    COMMENT,
     END_ASIDE,
     ESCAPE,
     MARKUP,
@@ -62,8 +63,10 @@ class _LatexLexer(RegexLexer):
             (r"[^\\{}$%&~]+", TEXT),
             (r"\{\\(?:tt|ttfamily)(?![A-Za-z])", OBJECT, "unread"),
             (r"\{", MARKUP, "group"),
-            (r"%.*\n(?=[ \t]*\n)|&", BREAK),
-            (r"%.*\n?[ \t]*|\}|\\[-/@!]", MARKUP),
+            (r"(%.*)(\n)(?=[ \t]*\n)", bygroups(COMMENT, BREAK)),  # type: ignore[no-untyped-call]
+            (r"(%.*)(\n?[ \t]*)", bygroups(COMMENT, MARKUP)),  # type: ignore[no-untyped-call]
+            (r"&", BREAK),
+            (r"\}|\\[-/@!]", MARKUP),
             (r"~|\\[ ,;:\n]", SPACE),
             (r"\$\$" + _until(r"\$\$", "$"), OBJECT),
             (r"\$" + _until(r"\$", "$"), OBJECT),
@@ -115,7 +118,8 @@ class _LatexLexer(RegexLexer):
         ],
         "unread arguments": [(_OPTION, MARKUP), (r"\{", MARKUP, "unread"), default("#pop")],
         "unread": [
-            (r"[^{}\\%\n]+|\\.?|%.*", MARKUP),
+            (r"[^{}\\%\n]+|\\.?", MARKUP),
+            (r"%.*", COMMENT),
             (r"\{", MARKUP, "#push"),
             (r"\}", MARKUP, "#pop"),
             (r"\n(?![ \t]*\n[^\s\\}%])", MARKUP),

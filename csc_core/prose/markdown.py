@@ -1,12 +1,13 @@
 """Markdown and MDX, on pulldown-cmark."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 import pyromark
 
-from csc_core.prose.collector import CODE_SPAN, TEMPLATE_TAG, TEX_MATH, Collector
+from csc_core.prose.collector import CODE_SPAN, TEMPLATE_COMMENT, TEMPLATE_TAG, TEX_MATH, Collector
 from csc_core.prose.html import HtmlReader
 from csc_core.prose.lines import add_lines, are_fields, line_spans
 from csc_core.prose.passage import OBJECT, Prose
@@ -27,13 +28,13 @@ _FRONT_MATTER = re.compile(
     r"|(?:[\w-]+ *[:=].*\n?)+))",
     re.MULTILINE,
 )
+_HIGHLIGHTED = r"\{[%{][-<% ]*(?:highlight|codeblock)\b(?:[^{`]|\{(?![%{]))*+"
 # No pattern here crosses a backtick, so none can reach into or out of code.
 _FOREIGN = (
     r"\$\$(?:[^$`~\n]|~(?!~~)|\n(?!\n[^\n\\]*(?:[。：，]|[a-z]{3} [a-z]{3})))++\$\$"
     r"|\\\[(?=\s|[^]\n]{0,200}[=^_])(?:[^\\`~]|\\[^][])*+\\\]"
     r"|\\begin\{(?P<math>[a-z]+\*?)\}(?:[^\\`]|\\(?!(?:begin|end)\{(?P=math)))*+\\end\{(?P=math)\}"
-    r"|\{[%{][-<% ]*(?:highlight|codeblock)\b(?:[^{`]|\{(?![%{]))*+"
-    rf"|{TEMPLATE_TAG}|{TEX_MATH}"
+    rf"|{_HIGHLIGHTED}|{TEMPLATE_TAG}|{TEX_MATH}"
 )
 _BRACES = r"\{(?:[^{}`]|\{(?:[^{}`]|\{[^{}`]*+\})*+\})*+\}"
 _JSX = rf"\{{`[^`]*+`\}}|{_BRACES}"
@@ -64,6 +65,13 @@ _NAMED_BY_TEXT = (
     "Collapsed",
     {"WikiLink": {"has_pothole": False}},
 )
+
+# Besides HTML's and the templates': a link definition that leads nowhere, and Obsidian's.
+_COMMENT = (
+    rf"(?<!\\)<!--(?:(?!<!--)[\s\S])*?-->|{TEMPLATE_COMMENT}"
+    r"|^ {0,3}\[[^][\n]*\]: *(?:#|<>) +(?P<title>.+)|%%[^%\n]*%%"
+)
+_JSX_COMMENT = r"\{\s*/\*(?:[^*]|\*(?!/))*+\*/\s*\}"
 
 # A document is read in sections: the parser hands over all its events at once, at a kilobyte
 # each, and after an edit only one section is new.
@@ -96,6 +104,31 @@ def read_markdown(out: Collector, mdx: bool = False) -> None:
 
 def read_mdx(out: Collector) -> None:
     read_markdown(out, mdx=True)
+
+
+def read_comments(out: Collector, mdx: bool = False) -> None:
+    """Report the comments that stand outside code."""
+    source = _to_commonmark(out.source, mdx)
+    code = [match.span() for match in re.finditer(_HIGHLIGHTED, out.source)]
+    code += _Reader(Collector(source), mdx).code()
+    text = list(out.source)
+    for start, end in code:
+        text[start:end] = OBJECT * (end - start)
+    if front := _FRONT_MATTER.match(out.source):
+        for comment in re.finditer(r"(?m)^#.*", front[0]):
+            out.comment(*comment.span())
+    pattern = re.compile(f"{_COMMENT}|{_JSX_COMMENT}" if mdx else _COMMENT, re.MULTILINE)
+    for comment in pattern.finditer("".join(text), front.end() if front else 0):
+        out.comment(*comment.span("title" if comment["title"] else 0))
+
+
+def read_mdx_comments(out: Collector) -> None:
+    read_comments(out, mdx=True)
+
+
+def to_html(source: str) -> str:
+    """The page, with the syntax that the reader knows."""
+    return pyromark.html(_FRONT_MATTER.sub("", source.lstrip("\ufeff")), options=_OPTIONS)
 
 
 def _read_section(
@@ -174,6 +207,16 @@ class _Reader:
                 out.stand_in()
         return False
 
+    def code(self) -> Iterator[tuple[int, int]]:
+        """The spans of code, in blocks and within lines."""
+        for kind, content, start, end in self._events:
+            tag, details = _split(content) if kind == "Start" else (kind, None)
+            if tag == "Code" or (tag == "CodeBlock" and not self._holds_prose(details)):
+                yield self._at(start), self._at(end)
+
+    def _holds_prose(self, block: Any) -> bool:
+        return self._mdx if block == "Indented" else bool(_MYST_PROSE.match(block["Fenced"]))
+
     def _at(self, byte: int) -> int:
         """Convert an offset in bytes, counting from the last one converted."""
         if byte >= self._byte:
@@ -248,7 +291,6 @@ class _Reader:
 
     def _code_block(self, kind: Any) -> None:
         leaves = self._skip_element()
-        is_prose = self._mdx if kind == "Indented" else _MYST_PROSE.match(kind["Fenced"])
-        if is_prose and leaves:
+        if self._holds_prose(kind) and leaves:
             start, end = self._at(leaves[0][0]), self._at(leaves[-1][1])
             add_lines(self._out, line_spans(self._source, start, end))

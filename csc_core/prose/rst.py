@@ -9,6 +9,7 @@ from csc_core.prose.lines import line_spans
 from csc_core.prose.tokens import ESCAPE, MARKUP, OBJECT, TEXT, add_tokens
 
 _DIRECTIVE = re.compile(r"\.\. +([\w:+.-]+?) ?::(?:\s+|$)")
+_COMMENT = re.compile(r"\.\.(?: +[^_|\s]|$)")
 _PROSE_FROM_ARGUMENT = re.compile(
     "note|tip|hint|warning|caution|attention|important|danger|error|admonition|seealso|todo"
     "|topic|sidebar|rubric|centered|(?:list-)?table|tab|tab-item|dropdown|card"
@@ -61,7 +62,7 @@ class _Reader:
         self._paragraph: tuple[int, int] | None = None
         self._indent = 0  # of the paragraph's text
         self._unread_beyond: int | None = None  # lines indented further are not prose
-        self._in_options = self._in_doctest = self._in_table = False
+        self._in_options = self._in_doctest = self._in_table = self._in_comment = False
 
     def read(self) -> None:
         source = self._out.source
@@ -76,10 +77,12 @@ class _Reader:
                 self._in_options = self._in_doctest = False
                 self._in_table &= not after_border
             elif self._unread_beyond is None or indent <= self._unread_beyond:
-                self._unread_beyond = None
+                self._unread_beyond, self._in_comment = None, False
                 after_border = bool(_TABLE_BORDER.match(content))
                 self._in_table |= after_border
                 self._line(content, start + len(margin), indent)
+            elif self._in_comment:
+                self._out.comment(start + len(margin), end)
         self._end_paragraph()
 
     def _line(self, line: str, start: int, indent: int) -> None:
@@ -90,6 +93,9 @@ class _Reader:
         if line == "::":
             self._end_paragraph()
             self._unread_beyond = indent
+        elif line == ".." and self._out.source.startswith("\n ", end):
+            self._end_paragraph()
+            self._explicit_markup(line, end, indent)
         elif _ADORNMENT.match(line):
             self._end_paragraph()
         elif self._in_table or (line[0] == line[-1] == "|" and line[1:2] == " "):
@@ -103,7 +109,7 @@ class _Reader:
                 self._explicit_markup(line[markers.end() :], end, indent + markers.end())
             else:
                 self._begin_paragraph(start + markers.end(), end, indent + markers.end())
-        elif line == ".." or line.startswith((".. ", "__ ")):
+        elif line.startswith((".. ", "__ ")):
             self._end_paragraph()
             self._explicit_markup(line, end, indent)
         elif self._paragraph and (indent == self._indent or min(indent, self._indent) > 0):
@@ -115,6 +121,9 @@ class _Reader:
     def _explicit_markup(self, line: str, end: int, indent: int) -> None:
         directive = _DIRECTIVE.match(line)
         self._in_options = True
+        if not directive and _COMMENT.match(line):
+            self._in_comment = True
+            self._out.comment(end - len(line), end)
         if directive and _PROSE_FROM_ARGUMENT.fullmatch(directive[1]):
             self._begin_paragraph(end - len(line) + directive.end(), end, indent + 3)
         elif not (directive and _PROSE_FROM_BODY.fullmatch(directive[1])):

@@ -7,6 +7,7 @@ from csc_core.prose.collector import Collector
 
 TEXT = Token.Text
 MARKUP = Token.Markup  # not seen; the passage goes on
+COMMENT = Token.Comment  # likewise
 OBJECT = Token.Object  # seen but not read: code, maths, a reference
 ESCAPE = Token.Escape  # stands for its last character
 SPACE = Token.Space
@@ -25,6 +26,8 @@ def add_tokens(out: Collector, lexer: Lexer, start: int, end: int) -> None:
             out.stand_in()
         elif token is BREAK:
             out.end()
+        elif token is COMMENT:
+            out.comment(start + offset, start + offset + len(value))
         elif token is WRAP:
             out.wrap()
         elif token is ESCAPE:

@@ -6,6 +6,7 @@ from csc_core.prose.collector import Collector
 from csc_core.prose.tokens import (
     BEGIN_ASIDE,
     BREAK,
+    COMMENT,
     END_ASIDE,
     ESCAPE,
     MARKUP,
@@ -45,11 +46,11 @@ class _TypstLexer(RegexLexer):
             (r"\[", ESCAPE, "brackets"),
             (r".", ESCAPE),
         ],
-        "comments": [(r"//.*", MARKUP), (r"/\*", MARKUP, "comment")],
+        "comments": [(r"//.*", COMMENT), (r"/\*", MARKUP, "comment")],
         "comment": [
             (r"/\*", MARKUP, "#push"),
             (r"\*/", MARKUP, "#pop"),
-            (r"[^/*]+|[/*]", MARKUP),
+            (r"[^/*]+|[/*]", COMMENT),
         ],
         "heading": [(r"$|(?=\])", BREAK, "#pop"), include("root")],
         "brackets": [(r"\]", ESCAPE, "#pop"), include("root")],

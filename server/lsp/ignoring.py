@@ -55,7 +55,7 @@ def ignoring(excerpt: Excerpt) -> Way | None:
 def _silences(way: Way, excerpt: Excerpt) -> bool:
     finding = excerpt.finding
     shift = sum(len(text) for at, text in way.insertions if at <= finding.start)
-    return not without_ignored(way.apply(excerpt.source), [moved(finding, shift)])
+    return not without_ignored(way.apply(excerpt.source), excerpt.language, [moved(finding, shift)])
 
 
 def _wording(passages: list[Prose]) -> str:

@@ -90,6 +90,63 @@ def test_directives(language, source, expected):
     assert fixed(source, [Fixed("甲", "乙")], language) == expected
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("language", "head", "counts"),
+    [
+        ("markdown", "<!-- csc:off -->", True),
+        ("markdown", "😀\n\n> 引文<!--csc:off 原文如此-->", True),
+        ("markdown", "<!--\n原文如此\ncsc:off\n-->", True),
+        ("markdown", "[//]: # (csc:off)", True),
+        ("markdown", "{{/* csc:off */}}", True),
+        ("markdown", "---\na: 1\n# csc:off\n---", True),
+        ("markdown", "!!! note\n\n    <!-- csc:off -->", True),
+        ("markdown", "<!-- csc:off -->\n\n```\n<!-- csc:on -->\n```", True),
+        ("markdown", "写上 csc:off 即可。", False),
+        ("markdown", "# csc:off", False),
+        ("markdown", "<!-- 这里不要用 csc:off -->", False),
+        ("markdown", "```html\n<!-- csc:off -->\n```", False),
+        ("markdown", "- 例\n\n  ~~~\n  <!-- csc:off -->\n  ~~~", False),
+        ("markdown", "例\n\n    <!-- csc:off -->", False),
+        ("markdown", "写`<!--\ncsc:off -->`即可", False),
+        ("markdown", "写 \\<!-- csc:off --> 即可", False),
+        ("mdx", "{/* csc:off */}", True),
+        ("mdx", "```\n{/* csc:off */}\n```", False),
+        ("html", "<p>\n文<!-- csc:off --></p>", True),
+        ("html", "{# csc:off #}", True),
+        ("html", "<pre>&lt;!-- csc:off --></pre>", False),
+        ("html", "<textarea><!-- csc:off --></textarea>", False),
+        ("html", "<a title='<!-- csc:off -->'>文</a>", False),
+        ("latex", "文 %% csc:off", True),
+        ("latex", "\\begin{verbatim}\n% csc:off\n\\end{verbatim}", False),
+        ("latex", "写 \\% csc:off 或 \\verb|% csc:off|", False),
+        ("typst", "// csc:off", True),
+        ("typst", "/* csc:off */", True),
+        ("typst", "```\n// csc:off\n```", False),
+        ("restructuredtext", ".. csc:off", True),
+        ("restructuredtext", "..\n   csc:off", True),
+        ("restructuredtext", "例::\n\n  .. csc:off", False),
+        ("restructuredtext", ".. code:: rst\n\n   .. csc:off", False),
+        ("python", "x = 1  # noqa  # csc:off", True),
+        ("python", "x = '# csc:off'", False),
+        ("python", "# 写上 csc:off 即可", False),
+        ("python", '"""例：\n\n    # csc:off\n"""', False),
+        ("shellscript", "cat <<E\n# csc:off\nE", False),
+        ("plaintext", "\ufeffcsc:off", True),
+        ("plaintext", "# csc:off 原文如此", True),
+        ("plaintext", "文 <!-- csc:off -->", True),
+        ("plaintext", "csc:off 可以关闭检查。", False),
+        ("plaintext", "关闭检查请写 csc:off", False),
+        ("plaintext", "```\ncsc:off\n```", False),
+        ("git-commit", "# csc:off", True),
+        ("git-commit", "支持 csc:off 指令", False),
+    ],
+)
+def test_off_counts_only_where_it_is_given(language, head, counts, newline):
+    source = f"{head}\n\n文 # 甲\n".replace("\n", newline)
+    assert len(Engine(checkers=[Fixed("甲", "乙")]).check(source, language)) == (not counts)
+
+
 @pytest.mark.parametrize(
     ("replace", "source", "expected"),
     [
