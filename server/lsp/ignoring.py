@@ -1,6 +1,6 @@
 """Write `csc:ignore` into a document without changing what the document says or does.
 
-Each way of doing so is tried on the format's own extractor, and the first that is harmless wins.
+A way is offered only if the format's rules make it invisible, and it then silences the finding.
 """
 
 import re
@@ -11,11 +11,19 @@ from dataclasses import dataclass, replace
 
 from csc_core.directives import without_ignored
 from csc_core.lines import LINE_END, Lines, line_end_of
-from csc_core.prose import Prose, comment_syntax, extract
+from csc_core.prose import Prose, comment_syntax, comments_in, extract
 from csc_core.prose.languages import LANGUAGES
 from csc_core.prose.passage import OBJECT
 from csc_lsp.lsp.document import moved
 from csc_lsp.lsp.excerpt import Excerpt
+from csc_lsp.lsp.invisible import (
+    fits_between_rst_blocks,
+    git_strips_comments,
+    in_jsx_children,
+    in_plain_latex,
+    in_raw_html,
+    same_page,
+)
 from csc_lsp.messages import Phrase
 
 _LINE = Phrase("Ignore this line", "忽略此行")
@@ -24,8 +32,12 @@ _DOCSTRING = Phrase("Ignore this docstring", "忽略此文档字符串")
 
 _PROBE = "探针探针探针"
 # What must stay last on its line: a hard break, a table's edge, a heading's hashes or its id.
-_TRAILER = re.compile(r"(?:\s?\\|\s?\||\s#+|\s?\{#[^{}]*\})?\s*\Z")
+_TRAILER = re.compile(r"(?:\s?\\|\s?\||\s#+|\s?\{[#.:][^{}]*\})?\s*\Z")
 _TRAILER_REACH = 200
+# Lines that site generators read by rules of their own: callouts' titles and the like.
+_CALLOUT = re.compile(r"[\s>]*+(?:!!!|\?\?\?|===|:::|///|\[!)")
+_PUBLISHED = re.compile(r"///|//!|/\*[*!]|#[':]|---|-- ?[|^]|\{- ?\||<#|=begin")  # as documentation
+_BLOCK_OPENERS = ("/*", "<!--", "--[", "{-", "#=")
 _UNINDENTED_BLOCK = re.compile(r"(?:\r\n?+|\n)[ \t]*(?:\r\n?+|\n)(?=\S)")
 
 
@@ -74,39 +86,84 @@ class _Line:
 
     def ways(self) -> Iterator[Way]:
         language = self._excerpt.language
-        if language == "restructuredtext":  # its comments are blocks
-            return filter(self._reads_the_same, [self._around_block()])
         if LANGUAGES[language].lexer:
             return self._in_code()
-        return filter(self._reads_the_same, self._in_markup())
+        ways = {
+            "markdown": self._in_markdown,
+            "mdx": self._in_markdown,
+            "html": self._within_text,
+            "restructuredtext": self._around_block,  # its comments are blocks
+        }.get(language, self._on_its_own_line)
+        return filter(self._reads_the_same, ways())
 
-    def _in_markup(self) -> Iterator[Way]:
-        comment = self._comment("csc:ignore")
-        if self._closer:  # no space before it, which would show between two Chinese lines
-            earliest = max(self._end - _TRAILER_REACH, self._excerpt.finding.end)
-            trailer = _TRAILER.search(self._source, earliest, self._end)
-            last = trailer.start() if trailer else self._end
-            spots = dict.fromkeys((last, self._prose_end(), self._excerpt.finding.end))
-            yield from (Way(_LINE, ((at, comment),)) for at in spots if self._is_prose(at))
+    def _on_its_own_line(self) -> Iterator[Way]:
+        """A comment at the line's end would add a space, or take one away."""
+        language = self._excerpt.language
+        if language == "git-commit" and not git_strips_comments(self._source):
             return
-        if self._is_prose(self._end):
-            yield Way(_LINE, ((self._end, f" {comment}"),))
+        if language == "latex" and not in_plain_latex(self._source, self._start):
+            return
         if self._is_prose(self._start):
             yield self._above()
 
+    def _in_markdown(self) -> Iterator[Way]:
+        if _CALLOUT.match(self._text):
+            return
+        ways = list(self._within_text())
+        if re.match("#{2,6} ", self._text):  # a page's title must stay its first element
+            ways.append(self._above())
+        for way in ways:
+            if same_page(self._source, *way.insertions[0]):
+                yield way
+
+    def _within_text(self) -> Iterator[Way]:
+        comment = self._comment("csc:ignore")  # no space before it, which would show in Chinese
+        earliest = max(self._end - _TRAILER_REACH, self._excerpt.finding.end)
+        trailer = _TRAILER.search(self._source, earliest, self._end)
+        last = trailer.start() if trailer else self._end
+        for at in dict.fromkeys((last, self._prose_end(), self._excerpt.finding.end)):
+            if not in_raw_html(self._source, at) and self._is_prose(at):
+                yield Way(_LINE, ((at, comment),))
+
     def _in_code(self) -> Iterator[Way]:
-        goes_on = self._is_prose(self._end)  # the comment or docstring is open at the line's end
-        if goes_on and self._excerpt.language == "python":
+        """Write inside the comment if nobody publishes it: what surrounds it may be anything."""
+        source, language = self._source, self._excerpt.language
+        at = self._excerpt.finding.start
+        comments = comments_in(source, language)
+        start, end = next(((a, b) for a, b in comments if a <= at < b), (at, at))
+        comment, alone = source[start:end], not source[self._start : start].strip()
+        if language == "python":
             with suppress(tokenize.TokenError, SyntaxError):
                 yield from self._in_python()
+        elif self._may_be_data(start, comment, alone):
             return
-        if self._text.lstrip().startswith(("///", "//!")):  # these are published as documentation
-            yield self._above()
-        elif self._text.rstrip().endswith("\\") or (goes_on and self._closer):
-            pass  # a comment here would end a macro, or the comment that it stands in
-        elif self._is_prose(self._end, self._comment(_PROBE)):
+        elif language == "go" and alone:  # any may be documentation, which omits lines like this
+            if start >= self._start:
+                yield self._above("//csc:ignore-next-line")
+        elif _PUBLISHED.match(comment) and not comment.startswith("--["):
+            previous = self._previous_line().strip()
+            splits = language != "rust" and previous.startswith(comment[:2])
+            if start >= self._start and alone and not splits and not previous.endswith("\\"):
+                yield self._above()
+        elif comment.startswith(_BLOCK_OPENERS):
+            yield Way(_LINE, ((self._prose_end(end), " csc:ignore"),))
+        elif comment.startswith(self._opener[0]) and not self._text.rstrip().endswith("\\"):
             yield self._at_end()
-        yield Way(_LINE, ((self._prose_end(), " csc:ignore"),))
+
+    def _may_be_data(self, start: int, comment: str, alone: bool) -> bool:
+        """Whether the lexer may have taken for a comment what a program shows or reads."""
+        match self._excerpt.language:
+            case "javascript" | "typescript":
+                return in_jsx_children(self._source, start)
+            case "php":
+                return "?>" in self._text
+            case "makefile":  # make echoes recipes, and `make help` prints what follows ##
+                return self._text.startswith("\t") or comment.startswith("##")
+            case "dockerfile":
+                return not alone or "<<" in self._source[:start]
+            case "ini":
+                return not alone
+        return False
 
     def _in_python(self) -> Iterator[Way]:
         """A docstring is a value that programs print, so the directives go around it."""
@@ -114,6 +171,9 @@ class _Line:
         row = self._lines.line_at(self._start) + 1
         for token in tokenize.generate_tokens(lines.__next__):
             if token.type == tokenize.COMMENT and token.start[0] == row:
+                yield self._above() if token.string.startswith("#:") else self._at_end()
+            is_last = token.type in (tokenize.NEWLINE, tokenize.NL) and token.start[0] == row
+            if is_last and not self._text.lstrip().startswith("#"):
                 yield self._at_end()
             if token.type == tokenize.STRING and token.start[0] <= row < token.end[0]:
                 start, _ = self._bounds(self._lines.start(token.start[0] - 1))
@@ -125,7 +185,7 @@ class _Line:
             if token.end[0] > row:
                 return
 
-    def _around_block(self) -> Way:
+    def _around_block(self) -> Iterator[Way]:
         """Put a comment before and after the unindented block, where it can swallow nothing."""
         gap = self._newline * 2
         starts = [match.end() for match in _UNINDENTED_BLOCK.finditer(self._source)]
@@ -133,15 +193,17 @@ class _Line:
         following = min((at for at in starts if at > self._start), default=None)
         on = (following, f".. csc:on{gap}") if following else None
         last = len(self._source.rstrip()), f"{gap}.. csc:on"
-        return Way(_BLOCK, ((start, f".. csc:off{gap}"), on or last))
+        edges = (start, following or len(self._source))
+        if all(fits_between_rst_blocks(self._source, at) for at in edges):
+            yield Way(_BLOCK, ((start, f".. csc:off{gap}"), on or last))
 
     def _at_end(self) -> Way:
         return Way(_LINE, ((self._end, f"  {self._comment('csc:ignore')}"),))
 
-    def _above(self) -> Way:
+    def _above(self, comment: str = "") -> Way:
         is_commit = self._excerpt.language == "git-commit"  # git strips only unindented comments
         indent = "" if is_commit else self._text[: len(self._text) - len(self._text.lstrip(" \t"))]
-        line = indent + self._comment("csc:ignore-next-line") + self._newline
+        line = indent + (comment or self._comment("csc:ignore-next-line")) + self._newline
         return Way(_LINE, ((self._start, line),))
 
     def _comment(self, text: str) -> str:
@@ -154,9 +216,15 @@ class _Line:
         end = line_end.start() if line_end else len(self._source)
         return start + self._source.startswith("\ufeff", start), end
 
-    def _prose_end(self) -> int:
+    def _previous_line(self) -> str:
+        return self._source[
+            self._lines.start(max(self._lines.line_at(self._start) - 1, 0)) : self._start
+        ]
+
+    def _prose_end(self, limit: int | None = None) -> int:
+        end = min(self._end, limit or self._end)
         offsets = (offset for passage in self._excerpt.passages for offset in passage.offsets)
-        inside = (offset + 1 for offset in offsets if self._start <= offset < self._end)
+        inside = (offset + 1 for offset in offsets if self._start <= offset < end)
         return max(inside, default=self._excerpt.finding.end)
 
     def _is_prose(self, at: int, probe: str = _PROBE) -> bool:

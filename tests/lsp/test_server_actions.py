@@ -6,6 +6,7 @@ from lsp_client import FIXED, TYPO
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 HTML = "<!-- csc:ignore -->"
+GIT = "# with '#' will be ignored, and an empty message aborts the commit.\n"
 
 
 @pytest.mark.parametrize(
@@ -15,22 +16,22 @@ HTML = "<!-- csc:ignore -->"
         ("markdown", "请登录帐号\r\n再继续。\r\n", f"请登录帐号{HTML}\r\n再继续。\r\n"),
         ("markdown", "帐号甲  \n下一行", f"帐号甲{HTML}  \n下一行"),
         ("markdown", "帐号甲\\\n下一行", f"帐号甲{HTML}\\\n下一行"),
-        ("markdown", "## 帐号甲 ##\n", f"## 帐号甲{HTML} ##\n"),
+        ("markdown", "## 帐号甲 ##\n", "<!-- csc:ignore-next-line -->\n## 帐号甲 ##\n"),
         ("markdown", "|a|b|\n|-|-|\n| 帐号 | 1 |\n", f"|a|b|\n|-|-|\n| 帐号 | 1{HTML} |\n"),
         ("markdown", "帐号是`a\nb`。", f"帐号是{HTML}`a\nb`。"),
         ("markdown", "- **帐号。**\n- 其他", f"- **帐号。**{HTML}\n- 其他"),
         ("mdx", "请登录帐号。\n", "请登录帐号。{/* csc:ignore */}\n"),
         ("html", "<p>帐号</p>\n", f"<p>帐号</p>{HTML}\n"),
         ("html", "<p>帐号见<a\nhref=x>此处</a>", f"<p>帐号见{HTML}<a\nhref=x>此处</a>"),
-        ("latex", "登录帐号\n再继续。", "登录帐号 % csc:ignore\n再继续。"),
+        ("latex", "登录帐号\n再继续。", "% csc:ignore-next-line\n登录帐号\n再继续。"),
         ("latex", "登录帐号%\n再继续。", "% csc:ignore-next-line\n登录帐号%\n再继续。"),
-        ("typst", "= 帐号\n", "= 帐号 // csc:ignore\n"),
+        ("typst", "= 帐号\n", "// csc:ignore-next-line\n= 帐号\n"),
         (
             "restructuredtext",
             "开头。\n\n登录帐号\n如下::\n\n  code\n\n结尾。\n",
             "开头。\n\n.. csc:off\n\n登录帐号\n如下::\n\n  code\n\n.. csc:on\n\n结尾。\n",
         ),
-        ("git-commit", "修复帐号\n", "# csc:ignore-next-line\n修复帐号\n"),
+        ("git-commit", f"修复帐号\n{GIT}", f"# csc:ignore-next-line\n修复帐号\n{GIT}"),
         ("python", "x = 1  # 帐号\n", "x = 1  # 帐号  # csc:ignore\n"),
         ("python", 'def f():\n  """帐号"""\n', 'def f():\n  """帐号"""  # csc:ignore\n'),
         (
@@ -38,7 +39,7 @@ HTML = "<!-- csc:ignore -->"
             'def f():\r\n  """甲\r\n\r\n  帐号\r\n  """\r\n',
             'def f():\r\n  # csc:off\r\n  """甲\r\n\r\n  帐号\r\n  """  # csc:on\r\n',
         ),
-        ("c", "/* 帐号 */\n", "/* 帐号 */  // csc:ignore\n"),
+        ("c", "/* 帐号 */\n", "/* 帐号 csc:ignore */\n"),
         ("c", "#define A /* 帐号 */ \\\n 1\n", "#define A /* 帐号 csc:ignore */ \\\n 1\n"),
         ("css", "/* 帐号\n */\n", "/* 帐号 csc:ignore\n */\n"),
         ("javascript", "/* 帐号 */ f(`a\nb`)\n", "/* 帐号 csc:ignore */ f(`a\nb`)\n"),
@@ -55,7 +56,11 @@ async def test_ignoring_silences_a_line_without_damage(fixed, tmp_path, language
 
 @pytest.mark.parametrize(
     ("language", "source"),
-    [("plaintext", "请登录帐号。"), ("srt", "1\n00:00:01,000 --> 00:00:02,000\n帐号\n")],
+    [
+        ("plaintext", "请登录帐号。"),
+        ("scminput", "修复帐号"),
+        ("srt", "1\n00:00:01,000 --> 00:00:02,000\n帐号\n"),
+    ],
 )
 async def test_no_ignoring_where_readers_would_see_it(fixed, tmp_path, language, source):
     buffer = fixed.open(tmp_path / "a", source, language)
