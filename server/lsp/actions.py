@@ -94,7 +94,8 @@ class Actions:
 
     def _fixing(self, findings: list[Finding], fix: str) -> lsp.WorkspaceEdit | None:
         source, language = self.document.text.string, self.document.language
-        return self._edit(edits_for(source, language, ((finding, fix) for finding in findings)))
+        fixes = ((finding, fix) for finding in findings)
+        return self._edit(edits_for(source, language, fixes, self.document.name))
 
     def _edit(self, changes: Iterable[tuple[int, int, str]]) -> lsp.WorkspaceEdit | None:
         """None if the editor might put one of the changes in the wrong place."""
