@@ -134,7 +134,7 @@ def _outline(source: str, mdx: bool) -> _Outline:
         if kind == "Code":
             code.append(TextEdit(start, end, " " * (end - start)))
             start = max(source.find(str(content), start, end), start)
-            end = start + len(content)
+            end = start + len(str(content))
         if kind in ("Text", "Code") and heading is not None and not images:
             heading.append((start, end))
         elif kind != "Start":

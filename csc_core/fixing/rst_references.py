@@ -152,7 +152,7 @@ def _names(source: str) -> tuple[list[_Name], list[_Name]]:
     """A document's targets and its references."""
     found = document_blocks(source)
     targets = [_Name([title.text], "title", title=title) for title in found.titles]
-    references = []
+    references: list[_Name] = []
     flows = [found.lines]
     for (start, end), lines in found.tables:
         if re.search("[_`]", source[start:end]):
