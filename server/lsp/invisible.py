@@ -23,10 +23,12 @@ _PLAIN_ENVIRONMENT = re.compile(
 )
 
 _RST_GAP = re.compile(r"\n(?:[ \t]*+\n)++(?=\S)")
-_RST_MARKER = re.compile(r"(?:[-*+•‣⁃|]|\.\.|__|>>>|\(?(?:\w+|#)[.)])(?:\s|$)|[-/:+]|=+ +=")
+_RST_MARKER = re.compile(r"(?:[-*+•‣⁃|]|\.\.|__|>>>|\(?(?:\w+|#)[.)])(?:\s|$)|[-/:+]|=+ +=|\s+\S")
+_RST_ADORNMENT = re.compile(r"([-=~^+*#:])\1{3,}")
 # These belong to whatever comes next.
 _RST_LEADS_ON = re.compile(
-    r"^ *(?:__ |\.\. +(?:_|(?:rst-)?class::|index::|tabularcolumns::|cssclass::))|::\s*\Z",
+    r"^ *(?:__ |\.\. +(?:_|(?:rst-)?class::|index::|tabularcolumns::|cssclass::))|::\s*\Z"
+    r"|\A\s*([^\w\s])\1{3,}\s*\Z",  # a transition
     re.MULTILINE,
 )
 _RST_BORDER = re.compile(r"^=+(?: +=+)+ *$(\n *\S)?", re.MULTILINE)
@@ -79,8 +81,9 @@ def fits_between_rst_blocks(source: str, at: int) -> bool:
 
 def _stands_alone(block: str) -> bool:
     """Whether it is a paragraph, a title or a comment of ours, and so no item of any list."""
-    is_plain = not (_RST_MARKER.match(block) or re.search(r"\n[ \t]+\S", block))
-    return is_plain or block.startswith(".. csc:")
+    lines = [line for line in block.split("\n") if not _RST_ADORNMENT.fullmatch(line.rstrip())]
+    is_plain = not any(_RST_MARKER.match(line) for line in lines)
+    return is_plain or block.strip() in (".. csc:off", ".. csc:on")
 
 
 def in_jsx_children(source: str, at: int) -> bool:
