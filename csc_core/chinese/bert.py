@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from csc_core.chinese.config import ModelConfig
-from csc_core.chinese.int8 import Int8Linear
+from csc_core.chinese.int8 import FrozenInt8Linear, Int8Linear
 from csc_core.chinese.pointer import Encoder, Narrow, padded, sounds_of_symbols
 from csc_core.chinese.symbols import FIRST_HAN, LATIN, NUMBER, PAD, alphabet
 
@@ -51,7 +51,7 @@ class AdaptedLinear(nn.Module):
         self.register_buffer("bias", self._pretrained("bias"), persistent=False)
         self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(len(self.bias), rank))
-        self._integers: Int8Linear | None = None
+        self._integers: Callable[[Tensor], Tensor] | None = None
 
     def _pretrained(self, part: str) -> Tensor:
         return torch.cat([self._weights(f"{name}.{part}") for name in self._names])
@@ -66,13 +66,16 @@ class AdaptedLinear(nn.Module):
         self.bias = self.bias.to(precision)
 
     def load_as_integers(self, sample: Tensor) -> None:
-        self._integers = Int8Linear(self._merged(), self.bias, sample)
+        if self.training:
+            self._integers = FrozenInt8Linear(self._pretrained("weight"), self.bias, sample.float())
+        else:
+            self._integers = Int8Linear(self._merged(), self.bias, sample)
 
     def forward(self, x: Tensor) -> Tensor:  # (tokens, inputs)
-        if self._integers:
-            return self._integers(x)
-        y = functional.linear(x, self.weight, self.bias)
-        return y.addmm_(functional.linear(x, self.down), self.up.to(y).T) if self.training else y
+        y = self._integers(x) if self._integers else functional.linear(x, self.weight, self.bias)
+        if self.training:
+            y = y.addmm_(functional.linear(x, self.down.to(x)), self.up.to(y).T)
+        return y
 
 
 class Norm(nn.Module):

@@ -1,6 +1,7 @@
 """A model's sizes, as its folder's config.json holds them."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
@@ -23,6 +24,7 @@ class ModelConfig:
     attention: int = 16
     dropout: float = 0.0
     rank: int = 16  # of BERT's adapter
+    exits: Sequence[int] = ()  # the depths after which the encoder also learns to doubt a place
 
     def __post_init__(self) -> None:
         if self.encoder not in ("lstm", "bert") or self.guidance not in ("mask", "price", "none"):
@@ -55,5 +57,5 @@ class ModelConfig:
 
 PRESETS = {
     "small": ModelConfig("lstm", "mask"),
-    "base": ModelConfig("bert", "price", gate=192),
+    "base": ModelConfig("bert", "price", gate=192, exits=(2, 4, 6, 8)),
 }

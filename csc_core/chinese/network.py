@@ -31,9 +31,11 @@ def build_network(
     encoder = BertEncoder(config, bert) if bert else LstmEncoder(config)
     network = PointerNetwork(config, encoder)
     if trained:
-        network.load_state_dict(load_file(trained / NETWORK_FILE))
+        # A network that is to learn may gain exits.
+        fresh = {k: v for k, v in network.state_dict().items() if learning and "exits." in k}
+        network.load_state_dict(fresh | load_file(trained / NETWORK_FILE))
     network.train(learning).requires_grad_(learning)
-    integers = not learning and int8_is_fast(device)
+    integers = int8_is_fast(device) and (not learning or pick_precision(device) == torch.bfloat16)
     # The LSTM gains little from bfloat16 when it only reads, and would lose its exactness.
     if learning or (bert and not integers):
         network.precision = pick_precision(device, learning=learning)

@@ -19,6 +19,7 @@ from csc_core.chinese.symbols import FIRST_HAN, MASK, PAD, Ids
 
 GENERATE, DELETE, FIRST_POSITION = 0, 1, 2  # the pointer's columns
 IMPOSSIBLE = -1e4  # minus infinity, but an empty confusion set gives no NaN
+EXIT_WIDTH = 32
 _KEY = 32
 _REACH = 3  # offsets beyond this share one bias
 
@@ -98,6 +99,15 @@ class PointerNetwork(nn.Module):
         self.insert = nn.Linear(gate, 1)
         self.gap_context = nn.Linear(gate, width)
         self.prices = nn.Linear(gate, GRADES)
+        # What the lower layers know already, for skimming to go by.
+        self.exits = nn.ModuleDict(
+            {
+                str(depth): nn.Sequential(
+                    nn.Linear(encoder.state_width, EXIT_WIDTH), nn.ReLU(), nn.Linear(EXIT_WIDTH, 1)
+                )
+                for depth in config.exits
+            }
+        )
         with torch.no_grad():
             self.sentinels.bias.copy_(torch.tensor([-3.5, -6.0]))
             self.insert.bias.fill_(-6.0)

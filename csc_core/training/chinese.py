@@ -12,6 +12,7 @@ import torch
 from csc_core.chinese.config import PRESETS, ModelConfig
 from csc_core.chinese.decision import DECISION_FILE
 from csc_core.chinese.device import pick_device
+from csc_core.chinese.error_model import error_model
 from csc_core.chinese.network import build_network
 from csc_core.chinese.ngrams import CountTable, NGrams, shipped_counts
 from csc_core.errors import CscError
@@ -52,7 +53,9 @@ class Run:
     ngrams: NGrams
 
     def examples(self, rng: random.Random) -> Iterator[Example]:
-        for example in synthetic_examples(self.corpus, ErrorGenerator(self.ngrams, rng), rng):
+        for example in synthetic_examples(
+            self.corpus, ErrorGenerator(self.ngrams, rng, error_model()), rng
+        ):
             yield rng.choice(self.pairs) if self.pairs and rng.random() < PAIR_SHARE else example
 
 
@@ -79,7 +82,7 @@ def prepare(
         else:
             paragraphs = read_paragraphs(path)
             sources[path] = split_held_out(paragraphs)[0] if from_scratch else paragraphs
-    corpus = Corpus(sources)
+    corpus = Corpus((texts, 1.0) for texts in sources.values())
 
     torch.manual_seed(0)
     bert = download_encoder() if config.encoder == "bert" else None

@@ -25,6 +25,7 @@ LEAST_TEXT = 200  # characters
 class Pair:
     written: str
     correct: str
+    source: str = ""  # the book or repository, where a file has several
 
     @property
     def is_development(self) -> bool:
@@ -38,7 +39,7 @@ def in_documents(pairs: Sequence[Pair]) -> Iterator[Sequence[Pair]]:
 
 
 def holds_pairs(path: Path) -> bool:
-    return path.suffix.lower() in PAIR_SUFFIXES
+    return Path(path.name.removesuffix(".xz")).suffix.lower() in PAIR_SUFFIXES
 
 
 def _is_data(path: Path) -> bool:
@@ -64,7 +65,7 @@ def read_paragraphs(path: Path) -> list[str]:
 
 
 def read_pairs(path: Path) -> list[Pair]:
-    """Read `written<TAB>correct` rows, or SIGHAN's SGML."""
+    """Read `written<TAB>correct` rows, which may go on with a kind and a source, or SGML."""
     if path.suffix.lower() == ".sgml":
         return [Pair(*pair) for pair in sgml_pairs("\n".join(read_lines(path)), str(path))]
     pairs = []
@@ -72,11 +73,11 @@ def read_pairs(path: Path) -> list[Pair]:
         if not line.strip():
             continue
         cells = line.split("\t")
-        if len(cells) != 2 or not all(cells):
+        if len(cells) not in (2, 4) or not all(cells):
             raise CscError(
                 f"{path}:{number}: expected the written text, a tab and the correct text"
             )
-        pairs.append(Pair(*cells))
+        pairs.append(Pair(*cells[:2], *cells[3:]))
     return pairs
 
 
@@ -100,22 +101,18 @@ def sentences_of(paragraph: str) -> list[str]:
     return [symbols[start:end] for start, end in sentence_spans(symbols)]
 
 
-# By the start of a file's name: everyday prose is scarce in the corpus, and statutes repeat.
-_GENRE_WEIGHTS = {"news": 1.6, "wiki": 2.0, "essay": 3.5, "blog": 1.5, "tech": 0.7, "law": 0.5}
-
-
 class Corpus:
     """Sources of clean paragraphs, drawn by the root of their size so that none swamps the rest."""
 
-    def __init__(self, sources: dict[Path, list[str]]) -> None:
+    def __init__(self, sources: Iterable[tuple[list[str], float]]) -> None:
+        """Each source comes with a weight."""
         self._sources, self._weights, self.size = [], [], 0
-        for path, texts in sources.items():
+        for texts, weight in sources:
             paragraphs = list(filter(HAN_CHARACTER.search, texts))
             size = sum(map(len, paragraphs))
             self._sources.append(paragraphs)
             self.size += size
-            share = size**0.5 * _GENRE_WEIGHTS.get(path.name.split("_")[0], 1.0)
-            self._weights.append(share * len(paragraphs) / max(size, 1))
+            self._weights.append(weight * size**0.5 * len(paragraphs) / max(size, 1))
         if self.size < LEAST_TEXT:
             raise CscError(
                 f"too little Chinese text to train on: at least {LEAST_TEXT} characters are needed"

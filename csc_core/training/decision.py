@@ -15,7 +15,7 @@ from tqdm import tqdm
 from csc_core.chinese.decision import Classifier, Decision, Gate, Gates
 from csc_core.chinese.document_evidence import DocumentEvidence
 from csc_core.chinese.edit import Scored, apply_edits, choose
-from csc_core.chinese.error_model import ErrorModel
+from csc_core.chinese.error_model import ErrorModel, error_model
 from csc_core.chinese.examiner import Evidence, Examiner
 from csc_core.chinese.ngrams import NGrams, shipped_counts
 from csc_core.chinese.symbols import HAN_CHARACTER
@@ -48,7 +48,7 @@ WEIGHTS = dict.fromkeys(NATURAL, 1.0) | {MOVED: 0.4}
 
 def documents(data: Path, planted: int) -> list[Labelled]:
     rng = random.Random(0)
-    generator = ErrorGenerator(NGrams([shipped_counts()]), rng)
+    generator = ErrorGenerator(NGrams([shipped_counts()]), rng, error_model())
     found = [document for path in files_in([data / "train"]) for document in real_documents(path)]
     for path in files_in([data / "text"]):
         found += planted_documents(path, planted, generator, rng)

@@ -1,6 +1,7 @@
 """Sentences with errors, as batches of labels for the pointer network."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -16,10 +17,12 @@ from csc_core.training.corpus import Corpus, Pair, simplified_symbols
 from csc_core.training.noise import ErrorGenerator
 
 IGNORED = -100
-SYMBOLS_PER_ERROR = 20  # far denser than life, to learn fast; the decision model restores the odds
+SYMBOLS_PER_ERROR = 22  # far denser than life, to learn fast; the decision model restores the odds
 CLEAN_SHARE = 0.15
-MASK_SHARE = 0.12  # of right characters, in the sentences that get any
-MASKED_SENTENCES = 0.7
+MASK_SHARE = 0.1  # of right characters, in the sentences that get any
+MASKED_SENTENCES = 0.5
+_CONTEXT = 16  # symbols kept on each side of a real error
+_PAUSE = re.compile("[，。；？！]")
 
 
 class Example(NamedTuple):
@@ -47,16 +50,17 @@ def synthetic_examples(
 
 
 def example_of(pair: Pair) -> Example:
-    """A long pair is cut to the part round its first error."""
+    """A long pair is cut to the clauses round its errors."""
     written = simplified_symbols(pair.written)
     mends = edits_between(written, simplified_symbols(pair.correct))
-    start = (
-        max(mends[0].start - MAX_SENTENCE // 2, 0) if mends and len(written) > MAX_SENTENCE else 0
-    )
-    inside = [
-        Edit(m.start - start, m.end - start, m.new) for m in mends if m.end <= start + MAX_SENTENCE
-    ]
-    return Example(written[start : start + MAX_SENTENCE], inside)
+    start, end = 0, MAX_SENTENCE
+    if mends:
+        pauses = [pause.end() for pause in _PAUSE.finditer(written)]
+        start = max((at for at in pauses if at <= mends[0].start - _CONTEXT), default=0)
+        start = max(start, mends[0].start - MAX_SENTENCE // 2)
+        end = min([start + MAX_SENTENCE, *(at for at in pauses if at >= mends[-1].end + _CONTEXT)])
+    inside = [Edit(m.start - start, m.end - start, m.new) for m in mends if m.end <= end]
+    return Example(written[start:end], inside)
 
 
 def label(examples: Sequence[Example], generator: torch.Generator, hides: bool = True) -> Batch:
@@ -77,6 +81,13 @@ def label(examples: Sequence[Example], generator: torch.Generator, hides: bool =
                         FIRST_POSITION + start + 1 + old.index(now) if moved else GENERATE
                     )
             pointer[row, start + 1 + len(new) : end + 1] = DELETE
+            if (
+                not new
+                and written[max(2 * start - end, 0) : start] != old == written[end:][: len(old)]
+            ):
+                # Of two equal runs it is always the second that goes.
+                pointer[row, start + 1 : end + 1] = FIRST_POSITION + torch.arange(start, end) + 1
+                pointer[row, end + 1 : end + 1 + len(old)] = DELETE
             if len(new) > len(old) and meant[len(old)] >= FIRST_HAN:
                 inserted[row, end] = meant[len(old)]
     hide &= ids >= FIRST_HAN

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from csc_core.chinese.candidates import Features, join_features
 from csc_core.chinese.decision import Classifier, Decision
 from csc_core.chinese.edit import Edit
-from csc_core.chinese.error_model import ErrorModel
+from csc_core.chinese.error_model import ErrorModel, error_model
 from csc_core.chinese.examiner import Evidence, Examiner
 from csc_core.chinese.network import padded_ids
 from csc_core.chinese.ngrams import Floats
@@ -71,7 +71,7 @@ def _planted(
 ) -> Iterator[_Sentence]:
     """More errors, in sentences that neither the network nor the n-grams have seen."""
     rng = random.Random(0)
-    generator = ErrorGenerator(examiner.ngrams, rng)
+    generator = ErrorGenerator(examiner.ngrams, rng, error_model())
     unseen = (d for d in labelled if not d.pairs and not d.development)
     clean = [text for document in unseen for text, mends in document.mends.items() if not mends]
     for text in rng.sample(clean, min(PLANTED_SENTENCES, len(clean))):

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from csc_core.chinese.config import ModelConfig
 from csc_core.chinese.network import save_network
-from csc_core.chinese.pointer import GENERATE, IMPOSSIBLE, PointerNetwork
+from csc_core.chinese.pointer import FIRST_POSITION, GENERATE, IMPOSSIBLE, PointerNetwork
 from csc_core.chinese.symbols import MASK, PAD
 from csc_core.errors import CscError
 from csc_core.models import reading_model
@@ -22,6 +22,7 @@ from csc_core.training.examples import IGNORED, Batch, Example, shuffled_batches
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 SAVE_SECONDS = 120
+_EXIT_PRIOR = -3.0  # the log odds of an error, so that a new exit does not upset the layers below
 
 Loss = Callable[[Batch], Tensor]  # summed over the batch
 Examples = Callable[[random.Random], Iterator[Example]]  # without end
@@ -43,7 +44,22 @@ class Schedule:
 def pointer_loss(network: PointerNetwork, batch: Batch) -> Tensor:
     ids, output, pointer, inserted = batch
     fed = torch.where(ids == MASK, ids, output)
-    reading = network.point(ids, network.encode(ids), fed)
+    gaps = inserted != PAD
+    wrong = (pointer != FIRST_POSITION + torch.arange(ids.shape[1]).to(ids)) & (pointer != IGNORED)
+    wrong |= gaps | gaps.roll(1, 1)
+    doubts = []
+
+    def doubt(depth: int, states: Tensor, real: Tensor) -> Tensor:
+        if str(depth) in network.exits:
+            logits = network.exits[str(depth)](states)[:, 0].float() + _EXIT_PRIOR
+            doubts.append(
+                functional.binary_cross_entropy_with_logits(
+                    logits, wrong[real].float(), (pointer != IGNORED)[real], reduction="sum"
+                )
+            )
+        return real
+
+    reading = network.point(ids, network.encode(ids, doubt), fed)
 
     def vocabulary_loss(logits_at: Callable[..., Tensor], where: Tensor, right: Tensor) -> Tensor:
         logits, right = logits_at(reading, where.nonzero(as_tuple=True)), right[where]
@@ -57,6 +73,7 @@ def pointer_loss(network: PointerNetwork, batch: Batch) -> Tensor:
         )
         + 0.6 * vocabulary_loss(network.generated_logits, pointer == GENERATE, output)
         + 0.3 * vocabulary_loss(network.inserted_logits, inserted != PAD, inserted)
+        + 0.2 * sum(doubts)
         + 0.25 * vocabulary_loss(network.hidden_logits, ids == MASK, output)
     )
 

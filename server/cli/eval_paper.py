@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
     if args.synthetic:
         synthetic = list(map(example_of, read_pairs(args.synthetic)))
     else:
-        corpus = Corpus({path: read_paragraphs(path) for path in files_in([args.text])})
+        corpus = Corpus((read_paragraphs(path), 1.0) for path in files_in([args.text]))
         made = data.stand_in(corpus, confusions, random.Random(0))
         synthetic = list(islice(made, min(data.SYNTHETIC_PAIRS, schedule.tokens)))
         del corpus, made

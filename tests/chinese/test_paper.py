@@ -38,7 +38,7 @@ def folder(tmp_path):
 
 def experiment(folder, config, schedule):
     confusions = PaperConfusions(folder / "confusion.txt")
-    made = stand_in(Corpus({folder: CLEAN}), confusions, random.Random(0))
+    made = stand_in(Corpus([(CLEAN, 1.0)]), confusions, random.Random(0))
     examples = list(islice(made, 500))
     return Experiment(examples, confusions, config, schedule, torch.device("cpu"), folder / "out")
 

@@ -5,6 +5,7 @@ import pytest
 
 from csc_core.chinese.confusion import Shape, Sound, confusion_sets
 from csc_core.chinese.edit import Edit, apply_edits
+from csc_core.chinese.error_model import error_model
 from csc_core.chinese.idiom_proposals import IdiomProposer
 from csc_core.chinese.network import padded_ids
 from csc_core.chinese.ngrams import CountTable, NGrams, shipped_counts
@@ -73,7 +74,7 @@ def test_the_ngrams_prefer_the_right_spelling():
 
 
 def test_generated_errors_come_with_their_mends_and_are_mostly_homophones():
-    generator = ErrorGenerator(NGrams([shipped_counts()]), random.Random(0))
+    generator = ErrorGenerator(NGrams([shipped_counts()]), random.Random(0), error_model())
     sentence = "修改A配置文件之后，需要重启服务才能生效，否则系统会继续使用0个旧的设置。"
     sounds, growths = [], set()
     for _ in range(300):
