@@ -11,10 +11,10 @@ from statistics import mean
 from documents import read_documents
 
 from csc_core import Engine
+from csc_core.chinese.store.folders import load_model
+from csc_core.corpora.chinese import read_pairs
 from csc_core.evaluation.chinese import Checked, check_pairs, han_in_prose, score
-from csc_core.models import load_model
 from csc_core.settings import SENSITIVITIES
-from csc_core.training.corpus import read_pairs
 
 LEMON = [f"lemon_{domain}" for domain in ("car", "cot", "enc", "gam", "mec", "new", "nov")]
 OTHERS = ["cscd_ns", "lemon_missing_extra", "sighan15", "sighan15_traditional"]

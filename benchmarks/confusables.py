@@ -7,10 +7,10 @@ from itertools import chain, cycle
 from pathlib import Path
 
 from csc_core.chinese.checker import ChineseChecker
-from csc_core.context.checker import ConfusableChecker
-from csc_core.model_choice import obtain_model
+from csc_core.chinese.store.choice import obtain_model
+from csc_core.confusables.checker import ConfusableChecker
+from csc_core.corpora.chinese import files_in, read_paragraphs
 from csc_core.settings import Settings
-from csc_core.training.corpus import files_in, read_paragraphs
 
 LONG_DOCUMENT = 30_000  # characters
 EDITS = 50

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
+from csc_core.corpora.chinese import files_in
 from csc_core.text_file import read_text
-from csc_core.training.corpus import files_in
 
 
 def read_documents(folder: Path) -> list[str]:

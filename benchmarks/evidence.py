@@ -7,10 +7,10 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from csc_core.chinese.decision import Decision
-from csc_core.models import load_examiner
-from csc_core.training import decision
-from csc_core.training.labelled import NATURAL, Case, Labelled
+from csc_core.chinese.decide.decision import Decision
+from csc_core.chinese.store.folders import load_examiner
+from csc_core.training.chinese import decision
+from csc_core.training.chinese.labelled import NATURAL, Case, Labelled
 
 # Each step, and a part of the name of each feature that it brings.
 STEPS = {

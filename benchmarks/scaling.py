@@ -16,7 +16,7 @@ from command import check
 from lsp_session import started
 
 from csc_core import Engine
-from csc_core.training.corpus import read_pairs
+from csc_core.corpora.chinese import read_pairs
 
 SIZES = {"line": 30, "chapter": 10_000, "book": 100_000}  # in characters
 LAST_LINE = "\n\n如果遇到问提，请联系我们。"

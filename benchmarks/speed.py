@@ -13,8 +13,8 @@ from pathlib import Path
 from command import check
 from documents import read_documents
 
-from csc_core.chinese.symbols import HAN_CHARACTER
-from csc_core.hub import download_encoder
+from csc_core.chinese.store.hub import download_encoder
+from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.prose import extract
 
 BATCH = 16

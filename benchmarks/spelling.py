@@ -15,7 +15,7 @@ import time
 import wordfreq
 
 from csc_core import Engine
-from csc_core.evaluation.spelling_data import misspelt
+from csc_core.corpora.spelling import misspelt
 from csc_core.finding import Rule
 from csc_core.spelling.languages import LANGUAGES
 

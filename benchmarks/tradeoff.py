@@ -15,13 +15,13 @@ import torch
 from documents import read_documents
 
 from csc_core import Engine, Rule
-from csc_core.chinese import network
 from csc_core.chinese.checker import ChineseChecker
-from csc_core.chinese.decision import Decision
+from csc_core.chinese.decide.decision import Decision
 from csc_core.chinese.model import Model
+from csc_core.chinese.network import building
+from csc_core.chinese.store.folders import load_examiner, model_folder
+from csc_core.corpora.chinese import read_pairs
 from csc_core.evaluation.chinese import check_pairs, han_in_prose, score
-from csc_core.models import load_examiner, model_folder
-from csc_core.training.corpus import read_pairs
 
 
 def harder(decision: Decision, log_odds: float) -> Decision:
@@ -39,7 +39,7 @@ def models(unskimmed_threshold: float) -> Iterator[Model]:
     decision, examiner = Decision.load(folder), load_examiner(folder, "cpu")
     whole = {"verify": decision.thresholds["verify"], "normal": unskimmed_threshold}
     with patch.multiple(
-        network, int8_is_fast=lambda _: False, pick_precision=lambda *_, **__: torch.float32
+        building, int8_is_fast=lambda _: False, pick_precision=lambda *_, **__: torch.float32
     ):
         exact = load_examiner(folder, "cpu")
     yield Model("float32, read in full", exact, replace(decision, thresholds=whole))

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 
-from csc_core.dictionary import sparing
-from csc_core.directives import without_ignored
 from csc_core.errors import CheckError, CscError, PartialError, describe_crash
 from csc_core.finding import CHINESE_RULES, Checker, Finding, Progress, Rule
+from csc_core.project.dictionary import sparing
+from csc_core.proofreading.terms import TermChecker
+from csc_core.prose.directives import without_ignored
 from csc_core.settings import Settings
-from csc_core.terms import TermChecker
-from csc_core.word_set import WordSet
+from csc_core.text.word_set import WordSet
 
 _word_set = lru_cache(maxsize=8)(WordSet)
 
@@ -100,14 +100,14 @@ class Engine:
 
     def _chinese_checker(self) -> Checker:
         from csc_core.chinese.checker import ChineseChecker
-        from csc_core.model_choice import obtain_model
+        from csc_core.chinese.store.choice import obtain_model
 
         settings = self.settings
         load = cache(lambda: obtain_model(settings.model, settings.device, self._download_progress))
         return ChineseChecker(load, settings.sensitivity, self._rules)
 
     def _confusable_checker(self) -> Checker:
-        from csc_core.context.checker import ConfusableChecker
+        from csc_core.confusables.checker import ConfusableChecker
 
         return ConfusableChecker(self.settings)
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from csc_core.atomic_write import stop_signals_held, write_file
-from csc_core.encoding import BOM, decoded, decoded_or_none, detect, exact_codec, first_fault
 from csc_core.errors import CscError
 from csc_core.finding import shared_ends
 from csc_core.fixing import TextEdit, apply_edits
+from csc_core.text.atomic_write import stop_signals_held, write_file
+from csc_core.text.encoding import BOM, decoded, decoded_or_none, detect, exact_codec, first_fault
 
 MAX_BYTES = 50_000_000
 _LOCK_SECONDS = 20

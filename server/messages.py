@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from csc_core.chinese.tables.readings import reading
 from csc_core.finding import Finding, Rule
-from csc_core.readings import reading
 
 
 class Phrase(NamedTuple):

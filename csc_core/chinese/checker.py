@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from csc_core.chinese.confusion import Sound, confusion_sets
-from csc_core.chinese.edit import Edit, Scored, choose
-from csc_core.chinese.script import is_regional, to_traditional
-from csc_core.chinese.sentences import Sentence, chinese_sentences
-from csc_core.chinese.symbols import HAN_CHARACTER, PARTICLES, PRONOUNS, alphabet, fold
-from csc_core.chinese.words import word_spans
+from csc_core.chinese.tables.confusion import Sound, confusion_sets
+from csc_core.chinese.text.edit import Edit, Scored, choose
+from csc_core.chinese.text.script import is_regional, to_traditional
+from csc_core.chinese.text.sentences import Sentence, chinese_sentences
+from csc_core.chinese.text.symbols import HAN_CHARACTER, PARTICLES, PRONOUNS, alphabet, fold
+from csc_core.chinese.text.words import word_spans
 from csc_core.finding import Finding, Progress, Rule
 
 if TYPE_CHECKING:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csc_core.chinese.decision import Decision, Gates, matrix
-from csc_core.chinese.document_evidence import DocumentEvidence
-from csc_core.chinese.edit import Edit, Hints, Scored
-from csc_core.chinese.error_model import error_model
-from csc_core.chinese.examiner import Examiner
-from csc_core.chinese.lanes import Lanes
-from csc_core.chinese.ngrams import Floats
-from csc_core.chinese.pronouns import judge_pronouns, with_pronouns
+from csc_core.chinese.decide.decision import Decision, Gates, matrix
+from csc_core.chinese.decide.pronouns import judge_pronouns, with_pronouns
+from csc_core.chinese.evidence.document import DocumentEvidence
+from csc_core.chinese.network.lanes import Lanes
+from csc_core.chinese.pipeline import Examiner
+from csc_core.chinese.tables.error_model import error_model
+from csc_core.chinese.tables.ngrams import Floats
+from csc_core.chinese.text.edit import Edit, Hints, Scored
 from csc_core.finding import Progress
 
 CACHED_SENTENCES = 20_000  # beyond those of the longest document so far; about 10 MB

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from csc_core.chinese.edit import Edit, apply_edits, edits_between
-from csc_core.chinese.symbols import HAN_CHARACTER
-from csc_core.engine import Engine
-from csc_core.evaluation.scores import (
+from csc_core.chinese.text.edit import Edit, apply_edits, edits_between
+from csc_core.chinese.text.symbols import HAN_CHARACTER
+from csc_core.corpora.chinese import Pair, in_documents
+from csc_core.corpora.scores import (
     Changes,
     CharacterScores,
     SentenceScores,
     character_scores,
     sentence_scores,
 )
+from csc_core.engine import Engine
 from csc_core.finding import Finding
 from csc_core.prose import extract
-from csc_core.training.corpus import Pair, in_documents
 
 _BREAK = "\n\n"
 

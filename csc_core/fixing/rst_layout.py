@@ -15,7 +15,7 @@ from csc_core.fixing.rst_blocks import (
     slots,
     width,
 )
-from csc_core.lines import LINE_END
+from csc_core.text.lines import LINE_END
 
 
 def mend_layout(draft: Draft) -> Draft:

@@ -12,7 +12,7 @@ from itertools import accumulate
 from csc_core.finding import shared_ends
 from csc_core.fixing.edits import Draft, Span, TextEdit
 from csc_core.fixing.rst_blocks import Title, cells, document_blocks, slots
-from csc_core.lines import line_end_of
+from csc_core.text.lines import line_end_of
 
 _WORD = r"[^\W_]++(?:[-_.:+][^\W_]++)*+"
 _PHRASE = r"(?:[^`<\n]|\n(?!\s*\n))++"

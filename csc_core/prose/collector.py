@@ -9,11 +9,12 @@ from functools import cache
 from itertools import groupby
 
 from csc_core.prose.passage import OBJECT, STAND_IN, Prose
+from csc_core.text.characters import ZERO_WIDTH
 
 # Scripts written without spaces, their punctuation, and characters with no width.
 UNSPACED = (
     "\u2e80-\u312f\u31a0-\u9fff\uf900-\ufaff\ufe00-\ufe6f\uff00-\uff9f\U00020000-\U000323af"
-    "“”‘’…—·\u200b-\u200d\u2060\ufeff"
+    f"“”‘’…—·{ZERO_WIDTH}"
 )
 _UNSPACED_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")

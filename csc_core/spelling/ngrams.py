@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from csc_core.project.trained import TrainedFile, require_format
 from csc_core.spelling.languages import Language
 from csc_core.text_file import MAX_BYTES
-from csc_core.trained import TrainedFile, require_format
 
 FORMAT = 1
 

@@ -8,23 +8,23 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Levenshtein
 
 from csc_core.spelling.languages import Script
+from csc_core.text.characters import INVISIBLE
 
 LONGEST_WORD = 64
 
 _LATIN = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿﬀ-ﬆＡ-Ｚａ-ｚ"
 _ARABIC = "\u0621-\u063f\u0641-\u064a\u0671-\u06d3\ufb50-\ufbb1\ufe80-\ufefc"
-_INVISIBLE = "\xad\u200b-\u200d\u2060\ufeff"  # the soft hyphen and zero-width characters
 # With vowel signs and tatweel, they change the look and not the spelling.
-_ORNAMENTS = f"\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed{_INVISIBLE}"
+_ORNAMENTS = f"\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed{INVISIBLE}"
 _ACCENTS = "\u0300-\u036f\u0653-\u0655"
 # Between two letters: apostrophes, and what a slip or a bad conversion leaves there (auβerdem).
 _INSIDE = "'’0-9\x80-\x9f§¬\u0391-\u03c9\u0400-\u045f"
 _ORNAMENT = re.compile(f"[{_ORNAMENTS}]")
 _WORD = re.compile(
-    f"(?P<latin>[{_LATIN}](?:[{_LATIN}{_ACCENTS}{_INVISIBLE}]|[{_INSIDE}](?=[{_LATIN}]))*)"
+    f"(?P<latin>[{_LATIN}](?:[{_LATIN}{_ACCENTS}{INVISIBLE}]|[{_INSIDE}](?=[{_LATIN}]))*)"
     f"|(?P<arabic>[{_ARABIC}][{_ARABIC}{_ACCENTS}{_ORNAMENTS}]*)"
 )
-_RUN = re.compile(f"[!-~’{_LATIN}{_ACCENTS}{_INVISIBLE}]+")
+_RUN = re.compile(f"[!-~’{_LATIN}{_ACCENTS}{INVISIBLE}]+")
 _CODE = re.compile(
     r"[_\\@=<>{}$#|~^`]|::|\w\(\)|\w\[|%\w|\w[.:]\w"  # names, addresses, calls, placeholders
     r"|^\W*(?:--\w|-\w{1,3}\b|[./]\w)|/.*/"  # options and paths

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from csc_core.errors import CscError
-from csc_core.lines import LINE_END
+from csc_core.text.lines import LINE_END
 from csc_core.text_file import decode
 from csc_lsp.cli.inputs import Document
 

@@ -15,7 +15,7 @@ from csc_core.errors import CscError, describe_crash
 from csc_lsp.cli.terminal import NoticeHandler, notify, prepare_streams
 
 ERROR = 2
-_FOLDER = Path(__file__).parent
+_FOLDER = Path(__file__).with_name("commands")
 _COMMANDS = ("check", "fix", "words", "sets", "model")
 # `csc-lsp train X` is the module train_X.
 _GROUPS = {
@@ -95,7 +95,7 @@ def _add_commands(
         members = {n.partition("_")[2]: n for n in names if n.startswith(f"{module}_")}
         _add_commands(command, members, arguments[1:])
     else:
-        loaded = import_module(f"{__package__}.{module}")
+        loaded = import_module(f"{__package__}.commands.{module}")
         loaded.add_arguments(command)
         command.set_defaults(run_command=loaded.run)
 

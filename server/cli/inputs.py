@@ -10,10 +10,10 @@ from functools import cached_property
 from pathlib import Path
 
 from csc_core.errors import CscError
-from csc_core.lines import Lines
-from csc_core.project import absolute, is_excluded, settings_for
+from csc_core.project.settings_files import absolute, is_excluded, settings_for
 from csc_core.prose import extract, resolve_language
 from csc_core.settings import Settings
+from csc_core.text.lines import Lines
 from csc_core.text_file import MAX_BYTES, TextFile, decode, read_text
 from csc_lsp.cli.options import flags_of
 from csc_lsp.cli.progress import Bar
@@ -102,7 +102,7 @@ class Inputs:
         if self._is_excluded(path):
             notify(f"{path}: skipped, since the `exclude` setting names it")
         elif name != STDIN and os.path.isdir(name):  # noqa: PTH112 (Path's may raise)
-            from csc_lsp.cli.walk import walk
+            from csc_core.project.walk import walk
 
             yield from walk(path, self._is_excluded, self.fail, self._encoding)
         else:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from csc_core.hub import REPOSITORY
+from csc_core.chinese.store.hub import REPOSITORY
 from csc_lsp.cli.terminal import byte_bar, notify
 
 if TYPE_CHECKING:

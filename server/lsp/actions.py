@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from csc_core import project
 from csc_core.finding import Finding
 from csc_core.fixing import edits_for
+from csc_core.project import settings_files
 from csc_lsp.lsp.diagnostics import to_diagnostic
 from csc_lsp.lsp.document import Document
 from csc_lsp.lsp.excerpt import Excerpt
@@ -74,7 +74,7 @@ class Actions:
     def _dismissals(self, finding: Finding) -> Iterator[lsp.CodeAction]:
         document = self.document
         excerpt = Excerpt.around(document.text.string, finding, document.language)
-        in_project = project.dictionary_for(document.path, self.workspace) is not None
+        in_project = settings_files.dictionary_for(document.path, self.workspace) is not None
         word = excerpt.whole_word()
         for scope, phrase in _ADD.items():
             if word and (in_project or scope == "user"):

@@ -9,10 +9,10 @@ from functools import lru_cache
 from lsprotocol import types as lsp
 
 from csc_core import Engine
-from csc_core.chinese.symbols import HAN_CHARACTER
+from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.errors import CheckError, CscError, ModelError
 from csc_core.finding import CHINESE_RULES, Finding, Progress
-from csc_core.project import is_excluded
+from csc_core.project.settings_files import is_excluded
 from csc_core.settings import Settings
 from csc_core.text_file import MAX_BYTES
 from csc_lsp.lsp.configuration import Configuration

@@ -2,7 +2,7 @@
 
 import re
 
-from csc_core.chinese.symbols import HAN_CHARACTER
+from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.finding import Finding, Rule
 from csc_lsp.lsp.document import Document, spliced
 

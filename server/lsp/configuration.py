@@ -11,7 +11,7 @@ from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from csc_core.project import settings_for
+from csc_core.project.settings_files import settings_for
 from csc_core.settings import Settings
 from csc_lsp.lsp.uris import path_of
 

@@ -5,8 +5,8 @@ import string
 
 from lsprotocol import types as lsp
 
+from csc_core.chinese.tables.readings import reading
 from csc_core.finding import Finding, Rule
-from csc_core.readings import reading
 from csc_lsp.lsp.document import Document
 from csc_lsp.messages import RULE_NAMES, Phrase, message, printable
 

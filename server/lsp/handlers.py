@@ -10,10 +10,10 @@ from lsprotocol import types as lsp
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcInvalidParams
 
-from csc_core import project
-from csc_core.dictionary import add_word
 from csc_core.errors import CscError
 from csc_core.finding import Rule
+from csc_core.project import settings_files
+from csc_core.project.dictionary import add_word
 from csc_lsp.lsp.actions import ADD_WORD, DISABLE_RULE, Actions, findings_asked_about
 from csc_lsp.lsp.diagnostics import to_hover
 from csc_lsp.lsp.positions import Counting
@@ -125,8 +125,8 @@ async def code_action(ls: Server, params: lsp.CodeActionParams) -> list[lsp.Code
 
 async def add_word_command(ls: Server, uri: str, word: str, scope: str) -> None:
     dictionaries = {
-        "project": project.dictionary_for(*_place(ls, uri)),
-        "user": project.user_dictionary(),
+        "project": settings_files.dictionary_for(*_place(ls, uri)),
+        "user": settings_files.user_dictionary(),
     }
     if (file := dictionaries.get(scope)) is None:
         raise JsonRpcInvalidParams(f"this document has no {scope} dictionary")
@@ -134,7 +134,7 @@ async def add_word_command(ls: Server, uri: str, word: str, scope: str) -> None:
 
 
 async def disable_rule_command(ls: Server, uri: str, rule: Rule) -> None:
-    await _write(ls, project.disable_rule, *_place(ls, uri), rule)
+    await _write(ls, settings_files.disable_rule, *_place(ls, uri), rule)
 
 
 def _place(ls: Server, uri: str) -> tuple[Path | None, Path | None]:

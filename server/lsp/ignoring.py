@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from csc_core.directives import without_ignored
-from csc_core.lines import LINE_END, Lines, line_end_of
 from csc_core.prose import Prose, comment_syntax, comments_in, extract
+from csc_core.prose.directives import without_ignored
 from csc_core.prose.languages import LANGUAGES
 from csc_core.prose.passage import OBJECT
+from csc_core.text.lines import LINE_END, Lines, line_end_of
 from csc_lsp.lsp.document import moved
 from csc_lsp.lsp.excerpt import Excerpt
 from csc_lsp.lsp.invisible import (

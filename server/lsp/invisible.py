@@ -2,7 +2,7 @@
 
 import re
 
-from csc_core.lines import LINE_END
+from csc_core.text.lines import LINE_END
 
 # Git says so in the message that it hands to an editor. An editor's own commit box keeps them.
 _GIT_STRIPS = re.compile(r"^#.*'#' (?:will be ignored|\S*被忽略)", re.MULTILINE)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from lsprotocol import types as lsp
 
-from csc_core import hub, models
+from csc_core.chinese.store import folders, hub
 from csc_core.errors import CscError, ModelError
 from csc_core.settings import Settings
 from csc_lsp.lsp.lasting import making_lasting_objects
@@ -25,7 +25,7 @@ _STAYING_SMALL = Phrase(
 def _load_model(name: str, device: str) -> str:
     """Return the device that the model runs on."""
     with giving_memory_back(), making_lasting_objects():
-        return models.load_model(name, device).device
+        return folders.load_model(name, device).device
 
 
 class ModelChoice:
@@ -59,13 +59,13 @@ class ModelChoice:
             raise
 
     async def _prepare(self, settings: Settings, may_download: bool) -> Settings:
-        if not self._has_encoder and models.needs_encoder(settings.model):
+        if not self._has_encoder and folders.needs_encoder(settings.model):
             self._has_encoder = await asyncio.to_thread(hub.encoder_folder) is not None
             if not self._has_encoder:
                 if self._download_error:
                     raise ModelError(self._download_error)
                 if not may_download:
-                    models.bert_folder()  # raises, with the remedy
+                    folders.bert_folder()  # raises, with the remedy
                 elif self._download is None:
                     self._percent = 0
                     self._download = asyncio.create_task(self._fetch())

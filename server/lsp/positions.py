@@ -9,7 +9,7 @@ from typing import Self
 
 from lsprotocol import types as lsp
 
-from csc_core.lines import LINE_END
+from csc_core.text.lines import LINE_END
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _LINE_FEED = re.compile(r"\n")

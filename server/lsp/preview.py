@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from csc_core.chinese.symbols import HAN_CHARACTER
-from csc_core.lines import LINE_END
+from csc_core.chinese.text.symbols import HAN_CHARACTER
+from csc_core.text.lines import LINE_END
 from csc_lsp.lsp.excerpt import surroundings
 
 _SENTENCE_END = re.compile(r"[。？！][”’」』）》]*|\n[^\S\n]*\n")

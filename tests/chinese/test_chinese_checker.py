@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from csc_core import Engine, Rule
 from csc_core.chinese.checker import ChineseChecker, rule_of
-from csc_core.chinese.edit import Edit, Scored, apply_edits
-from csc_core.chinese.symbols import HAN_CHARACTER
+from csc_core.chinese.text.edit import Edit, Scored, apply_edits
+from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.prose import language_of
 
 both_models = pytest.mark.parametrize("model", ["small", "base"])

@@ -10,9 +10,9 @@ import pytest
 from safetensors.numpy import load_file
 
 from csc_core import Engine
+from csc_core.chinese.store.folders import load_model, model_folder
 from csc_core.errors import CscError, ModelError
-from csc_core.models import load_model, model_folder
-from csc_core.training.chinese import prepare
+from csc_core.training.chinese.run import prepare
 
 COMMAND = Path(sysconfig.get_path("scripts")) / "csc-lsp"
 # A team whose product is called 问提, which the shipped model takes for a typo.

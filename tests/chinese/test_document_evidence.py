@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from csc_core.chinese.document_evidence import DocumentEvidence
-from csc_core.chinese.edit import Edit
-from csc_core.chinese.ngrams import NGrams, shipped_counts
+from csc_core.chinese.evidence.document import DocumentEvidence
+from csc_core.chinese.tables.ngrams import NGrams, shipped_counts
+from csc_core.chinese.text.edit import Edit
 
 SLIP, MEND = "请先初始化隐状太。", Edit(7, 8, "态")
 

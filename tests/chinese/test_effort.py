@@ -11,10 +11,10 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 
 from csc_core import Engine
-from csc_core.chinese import network
-from csc_core.chinese.decision import DECISION_FILE
+from csc_core.chinese.decide.decision import DECISION_FILE
+from csc_core.chinese.network import building
+from csc_core.chinese.store.folders import load_model, model_folder
 from csc_core.errors import CscError
-from csc_core.models import load_model, model_folder
 
 CLEAN = [
     f"{who}{then}。"
@@ -124,8 +124,8 @@ def test_batches_shrink_when_memory_runs_out(fresh, monkeypatch):
 
 def test_the_gpus_half_precision_agrees_with_the_cpus(fresh, monkeypatch):
     usual = mends(fresh("base"), TYPOS[:1], skim=True)
-    monkeypatch.setattr(network, "int8_is_fast", lambda _: False)
-    monkeypatch.setattr(network, "pick_precision", lambda *_, **__: torch.float16)
+    monkeypatch.setattr(building, "int8_is_fast", lambda _: False)
+    monkeypatch.setattr(building, "pick_precision", lambda *_, **__: torch.float16)
     halved = mends(load_model.__wrapped__("base", "cpu"), TYPOS[:1], skim=True)
     assert halved == pytest.approx(usual, abs=0.05) != {}
 

@@ -6,14 +6,14 @@ from itertools import islice
 import pytest
 import torch
 
-from csc_core.chinese.config import PRESETS
-from csc_core.chinese.edit import apply_edits
-from csc_core.chinese.symbols import alphabet
+from csc_core.chinese.network.config import PRESETS
+from csc_core.chinese.text.edit import apply_edits
+from csc_core.chinese.text.symbols import alphabet
+from csc_core.corpora.chinese import Corpus
 from csc_core.errors import CscError
 from csc_core.evaluation.paper.data import PaperConfusions, Sighan, stand_in
 from csc_core.evaluation.paper.experiment import SIZES, Experiment, measure
-from csc_core.training.corpus import Corpus
-from csc_core.training.trainer import Schedule
+from csc_core.training.chinese.trainer import Schedule
 from csc_lsp.cli.dispatch import dispatch
 
 CLEAN = [

@@ -3,17 +3,17 @@ from dataclasses import replace
 import pytest
 import torch
 
-from csc_core.chinese.bert import BertEncoder
-from csc_core.chinese.config import PRESETS
-from csc_core.chinese.confusion import confusion_sets
-from csc_core.chinese.edit import Edit
-from csc_core.chinese.int8 import int8_is_fast
-from csc_core.chinese.network import build_network, padded_ids
-from csc_core.chinese.pointer import DELETE, FIRST_POSITION, GENERATE, IMPOSSIBLE
-from csc_core.chinese.symbols import FIRST_HAN, PAD, alphabet
-from csc_core.hub import download_encoder
-from csc_core.models import model_folder
-from csc_core.training.examples import Example, label
+from csc_core.chinese.network.bert import BertEncoder
+from csc_core.chinese.network.building import build_network, padded_ids
+from csc_core.chinese.network.config import PRESETS
+from csc_core.chinese.network.int8 import int8_is_fast
+from csc_core.chinese.network.pointer import DELETE, FIRST_POSITION, GENERATE, IMPOSSIBLE
+from csc_core.chinese.store.folders import model_folder
+from csc_core.chinese.store.hub import download_encoder
+from csc_core.chinese.tables.confusion import confusion_sets
+from csc_core.chinese.text.edit import Edit
+from csc_core.chinese.text.symbols import FIRST_HAN, PAD, alphabet
+from csc_core.training.chinese.examples import Example, label
 
 CPU = torch.device("cpu")
 SENTENCES = ["如果遇到问提，请联细我们的管里员。", "我们己经完成了A的0项测式", "好"]

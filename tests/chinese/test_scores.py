@@ -1,9 +1,9 @@
 import pytest
 
+from csc_core.corpora.chinese import Pair
+from csc_core.corpora.scores import sentence_scores
 from csc_core.evaluation.chinese import Checked, score_characters
-from csc_core.evaluation.scores import sentence_scores
 from csc_core.finding import Finding, Rule
-from csc_core.training.corpus import Pair
 
 
 def test_a_wrong_fix_counts_against_precision():

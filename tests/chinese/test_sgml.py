@@ -1,7 +1,7 @@
 import pytest
 
+from csc_core.corpora.chinese import Pair, read_pairs
 from csc_core.errors import CscError
-from csc_core.training.corpus import Pair, read_pairs
 
 BAKE_OFF_13 = """<DOC Nid="00001">
 <P>遇到措折，不要怕措。</P>

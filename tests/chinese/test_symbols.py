@@ -4,7 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from csc_core.chinese.symbols import HAN_CHARACTER, MAX_SENTENCE, alphabet, fold, sentence_spans
+from csc_core.chinese.text.symbols import (
+    HAN_CHARACTER,
+    MAX_SENTENCE,
+    alphabet,
+    fold,
+    sentence_spans,
+)
 
 
 @pytest.mark.parametrize(
@@ -44,3 +50,7 @@ def test_long_sentences_are_cut_without_loss(symbols):
 def test_the_alphabet_of_model_format_1_never_changes():
     """Stored models index their rows by it; a new alphabet needs a new format and a migration."""
     assert hashlib.sha256(alphabet().symbols.encode()).hexdigest()[:16] == "5e68b22024a04a04"
+
+
+def test_radicals_and_compatibility_forms_are_read_as_the_real_characters():
+    assert fold("⼀般的⽂件增⻓\uf967快") == ("一般的文件增长不快", list(range(9)))

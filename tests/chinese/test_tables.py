@@ -3,18 +3,18 @@ import random
 import numpy as np
 import pytest
 
-from csc_core.chinese.confusion import Shape, Sound, confusion_sets
-from csc_core.chinese.edit import Edit, apply_edits
-from csc_core.chinese.error_model import error_model
-from csc_core.chinese.idiom_proposals import IdiomProposer
-from csc_core.chinese.network import padded_ids
-from csc_core.chinese.ngrams import CountTable, NGrams, shipped_counts
-from csc_core.chinese.symbols import alphabet
-from csc_core.chinese.variants import VARIANTS_FILE
-from csc_core.chinese.words import repeated_terms, word_spans
-from csc_core.training.counts import write_counts
-from csc_core.training.noise import ErrorGenerator
-from csc_core.training.variants import variant_pairs
+from csc_core.chinese.network.building import padded_ids
+from csc_core.chinese.propose.idioms import IdiomProposer
+from csc_core.chinese.tables.confusion import Shape, Sound, confusion_sets
+from csc_core.chinese.tables.error_model import error_model
+from csc_core.chinese.tables.ngrams import CountTable, NGrams, shipped_counts
+from csc_core.chinese.tables.variants import VARIANTS_FILE
+from csc_core.chinese.text.edit import Edit, apply_edits
+from csc_core.chinese.text.symbols import alphabet
+from csc_core.chinese.text.words import repeated_terms, word_spans
+from csc_core.training.chinese.counts import write_counts
+from csc_core.training.chinese.noise import ErrorGenerator
+from csc_core.training.chinese.variants import variant_pairs
 
 
 def grades(pair):

@@ -11,7 +11,7 @@ from subprocess import PIPE
 
 import pytest
 
-from csc_core.hub import download_encoder
+from csc_core.chinese.store.hub import download_encoder
 from csc_lsp.cli import progress
 
 COMMAND = str(Path(sys.executable).with_name("csc-lsp"))
@@ -33,7 +33,7 @@ def test_help_and_version(csc):
 
 
 def test_a_missing_extra_is_installed_by_path(csc, monkeypatch):
-    monkeypatch.setitem(sys.modules, "csc_lsp.cli.train_chinese", None)
+    monkeypatch.setitem(sys.modules, "csc_lsp.cli.commands.train_chinese", None)
     outcome = csc("train", "chinese")
     assert outcome.status == 2 and 'pip install ".[train]"' in outcome.err
 

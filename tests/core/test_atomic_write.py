@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from csc_core import CscError
-from csc_core.atomic_write import write_file
+from csc_core.text.atomic_write import write_file
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 # user::rw- user:4321:rw- group::--- mask::rw- other::---

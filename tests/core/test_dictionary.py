@@ -1,7 +1,7 @@
 import pytest
 
 from csc_core import CscError
-from csc_core.dictionary import add_word, read_words
+from csc_core.project.dictionary import add_word, read_words
 
 
 @pytest.fixture

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import pytest
 
-from csc_core.hub import REPOSITORY, REVISION
+from csc_core.chinese.store.hub import REPOSITORY, REVISION
 
 CONTENT = {"vocab.txt": b"[PAD]\n", "model.safetensors": b"weights" * 1000}
 PINNED = [(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in CONTENT.items()]
 COMMAND = f"""
 import sys
-from csc_core import hub
+from csc_core.chinese.store import hub
 from csc_lsp.main import main
 hub.FILES = [hub.EncoderFile(*file) for file in {PINNED}]
 hub.ANSWER_SECONDS = float(sys.argv.pop(1))

@@ -43,7 +43,7 @@ def test_the_core_knows_no_lsp():
 
 
 def test_the_product_imports_neither_training_nor_evaluation():
-    commands = ("csc_lsp.cli.train_", "csc_lsp.cli.eval_")
+    commands = ("csc_lsp.cli.commands.train_", "csc_lsp.cli.commands.eval_")
     assert offenders("csc_", TOOLS, allowed=(*TOOLS, *commands)) == []
 
 

@@ -7,8 +7,8 @@ import jsonschema
 import pytest
 
 from csc_core import CscError, Rule, Settings
-from csc_core.dictionary import add_word
-from csc_core.project import (
+from csc_core.project.dictionary import add_word
+from csc_core.project.settings_files import (
     dictionary_for,
     disable_rule,
     is_excluded,

@@ -3,7 +3,7 @@
 import pytest
 
 from csc_core import Finding, Rule
-from csc_core.readings import reading
+from csc_core.chinese.tables.readings import reading
 from csc_lsp.messages import message
 
 

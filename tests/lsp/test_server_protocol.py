@@ -15,7 +15,7 @@ def server_whose_checker_runs(statement):
     """The real server, with a statement put before the work of its term checker."""
     script = f"""
 import gc, os
-from csc_core.terms import TermChecker
+from csc_core.proofreading.terms import TermChecker
 from csc_lsp.main import main
 real = TermChecker.check
 def check(self, texts, progress=None):

@@ -8,7 +8,7 @@ import pytest
 from lsp_client import FIXED, SERVER, TYPO, environment
 from prerequisites import missing
 
-from csc_core import hub
+from csc_core.chinese.store import hub
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

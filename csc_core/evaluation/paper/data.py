@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from csc_core.chinese.confusion import Grades
-from csc_core.chinese.edit import Edit, apply_edits
-from csc_core.chinese.ngrams import shipped_counts
-from csc_core.chinese.symbols import FIRST_HAN, Ids, alphabet
+from csc_core.chinese.tables.confusion import Grades
+from csc_core.chinese.tables.ngrams import shipped_counts
+from csc_core.chinese.text.edit import Edit, apply_edits
+from csc_core.chinese.text.symbols import FIRST_HAN, Ids, alphabet
+from csc_core.corpora.chinese import PAIR_SUFFIXES, Corpus, Pair, read_pairs
+from csc_core.corpora.rows import read_lines
 from csc_core.errors import CscError
-from csc_core.training.corpus import PAIR_SUFFIXES, Corpus, Pair, read_pairs
-from csc_core.training.examples import Example
-from csc_core.training.rows import read_lines
+from csc_core.training.chinese.examples import Example
 
 YEARS = (13, 14, 15)
 SYNTHETIC_PAIRS = 271_329

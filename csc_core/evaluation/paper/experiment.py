@@ -9,22 +9,22 @@ from pathlib import Path
 
 import torch
 
-from csc_core.chinese.config import PRESETS, ModelConfig
-from csc_core.chinese.device import pick_precision
-from csc_core.chinese.edit import apply_edits
-from csc_core.chinese.network import build_network
-from csc_core.chinese.ngrams import CountTable, NGrams
-from csc_core.chinese.pointer import PointerNetwork
+from csc_core.chinese.network.building import build_network
+from csc_core.chinese.network.config import PRESETS, ModelConfig
+from csc_core.chinese.network.device import pick_precision
+from csc_core.chinese.network.pointer import PointerNetwork
+from csc_core.chinese.store.hub import download_encoder
+from csc_core.chinese.tables.ngrams import CountTable, NGrams
+from csc_core.chinese.text.edit import apply_edits
+from csc_core.corpora.scores import CharacterScores
 from csc_core.engine import Engine
 from csc_core.evaluation.chinese import check_pairs, score_characters
 from csc_core.evaluation.paper.data import PaperConfusions, Sighan
 from csc_core.evaluation.paper.methods import LanguageModel, Method, Pointer, Tagger
-from csc_core.evaluation.scores import CharacterScores
-from csc_core.hub import download_encoder
-from csc_core.training.counts import write_counts
-from csc_core.training.examples import Example, example_of
-from csc_core.training.pretrained import start_from_bert
-from csc_core.training.trainer import Loss, Schedule, Trainer, pointer_loss
+from csc_core.training.chinese.counts import write_counts
+from csc_core.training.chinese.examples import Example, example_of
+from csc_core.training.chinese.pretrained import start_from_bert
+from csc_core.training.chinese.trainer import Loss, Schedule, Trainer, pointer_loss
 
 SIZES = {
     # Batches of 64 sentences, and ten passes: the paper does not say how long it trained.

@@ -7,20 +7,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from csc_core.chinese.candidates import Candidates
-from csc_core.chinese.config import ModelConfig
-from csc_core.chinese.device import mixed_precision
-from csc_core.chinese.edit import Scored, choose
-from csc_core.chinese.lstm import LstmEncoder
-from csc_core.chinese.network import batches, padded_ids
-from csc_core.chinese.ngram_proposals import ngram_gains
-from csc_core.chinese.ngrams import NGrams
-from csc_core.chinese.pointer import GENERATE, IMPOSSIBLE, PointerNetwork
-from csc_core.chinese.sentences import chinese_sentences
-from csc_core.chinese.symbols import FIRST_HAN, alphabet, fold
+from csc_core.chinese.network.building import batches, padded_ids
+from csc_core.chinese.network.config import ModelConfig
+from csc_core.chinese.network.device import mixed_precision
+from csc_core.chinese.network.lstm import LstmEncoder
+from csc_core.chinese.network.pointer import GENERATE, IMPOSSIBLE, PointerNetwork
+from csc_core.chinese.propose.candidates import Candidates
+from csc_core.chinese.propose.counts import ngram_gains
+from csc_core.chinese.tables.ngrams import NGrams
+from csc_core.chinese.text.edit import Scored, choose
+from csc_core.chinese.text.sentences import chinese_sentences
+from csc_core.chinese.text.symbols import FIRST_HAN, alphabet, fold
 from csc_core.evaluation.paper.data import PaperConfusions
 from csc_core.finding import Finding, Progress, Rule
-from csc_core.training.examples import IGNORED, Batch
+from csc_core.training.chinese.examples import IGNORED, Batch
 
 LEAST_CONFIDENCE = 0.02
 _BATCH_TOKENS = 2000

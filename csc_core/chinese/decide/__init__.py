@@ -1,0 +1,1 @@
+"""From evidence to confidence, and to how much work a sentence gets."""

@@ -1,0 +1,1 @@
+"""Edits worth looking into."""

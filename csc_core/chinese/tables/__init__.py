@@ -1,0 +1,1 @@
+"""What is known of characters and words without a network."""

@@ -1,0 +1,1 @@
+"""Chinese text as the models read it, and edits to it."""

@@ -1,0 +1,1 @@
+"""Readers of data sets, and scores against them, for training and for evaluation."""

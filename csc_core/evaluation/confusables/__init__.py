@@ -1,0 +1,1 @@
+"""Measuring the `confusable` rule, and the published methods beside it."""

@@ -1,0 +1,1 @@
+"""Measuring the `spelling` rule."""

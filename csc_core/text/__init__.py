@@ -1,0 +1,1 @@
+"""Text as such: lines, characters, encodings and writing files."""

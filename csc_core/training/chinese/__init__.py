@@ -1,0 +1,1 @@
+"""Makes the Chinese tables and models."""

@@ -1,0 +1,74 @@
+"""Score the Chinese checker on written/correct pairs, and count its flags on published documents.
+
+A .tsv file holds a pair on each line: the written text, a tab and the correct text. A .sgml file
+holds pairs as SIGHAN writes them. Any other file is a document.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from statistics import mean
+
+from tqdm import tqdm
+
+from csc_core.corpora.chinese import Pair, files_in, holds_pairs, read_pairs
+from csc_core.engine import Engine
+from csc_core.evaluation.chinese import check_pairs, han_in_prose, score, score_characters
+from csc_core.prose import language_of
+from csc_core.text_file import read_text
+from csc_lsp.cli.options import add_settings_arguments, flags_of
+from csc_lsp.cli.terminal import printable
+
+_HEADER = "    F1   FPR     P     R  Pairs  Detect     P     R Correct     P     R  Set"
+_ROW = "{:6.1f}" * 4 + "{pairs:>7}" + "{:8.1f}{:6.1f}{:6.1f}" * 2 + " "
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help=".tsv or .sgml pairs, documents or folders",
+    )
+    parser.add_argument(
+        "--equal-length", action="store_true", help="skip pairs that differ in length"
+    )
+    add_settings_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    engine = Engine(flags_of(args))  # no project's settings or words, so that scores compare
+    files = files_in(args.paths)
+    sets = {path: read_pairs(path) for path in files if holds_pairs(path)}
+    if args.equal_length:
+        for pairs in sets.values():
+            pairs[:] = [pair for pair in pairs if len(pair.written) == len(pair.correct)]
+    if sets:
+        _score_sets(engine, sets)
+    han = flags = 0
+    documents = [path for path in files if path not in sets]
+    for path in tqdm(documents, leave=False, disable=None):
+        source, language = read_text(path).text, language_of(path.name) or "plaintext"
+        han += han_in_prose(source, language)
+        flags += len(engine.check(source, language))
+    if documents:
+        rate = f"{han / flags:,.0f}" if flags else "no flags"
+        print(f"Han per flag: {rate} ({han:,} Han, {flags:,} flags, {len(documents)} documents)")
+    return 0
+
+
+def _score_sets(engine: Engine, sets: dict[Path, list[Pair]]) -> None:
+    print(_HEADER)
+    rows = []
+    for path, pairs in sets.items():
+        checked = list(
+            tqdm(check_pairs(engine, pairs), total=len(pairs), leave=False, disable=None)
+        )
+        one = score(checked)
+        rows.append([one.f1, one.false_positive_rate, one.precision, one.recall])
+        for part in score_characters(checked):
+            rows[-1] += part.f1, part.precision, part.recall
+        print(_ROW.format(*(100 * x for x in rows[-1]), pairs=len(pairs)), printable(str(path)))
+    if len(rows) > 1:
+        means = (100 * mean(column) for column in zip(*rows, strict=True))
+        print(_ROW.format(*means, pairs=""), "mean")
