@@ -2,26 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from os.path import commonprefix
 from typing import Protocol
 
-
-class Rule(StrEnum):
-    SOUND = "sound"
-    SHAPE = "shape"
-    PARTICLE = "particle"
-    PRONOUN = "pronoun"
-    MISSING = "missing"
-    EXTRA = "extra"
-    ORDER = "order"
-    WORD = "word"
-    CONFUSABLE = "confusable"
-    TERM = "term"
-    SPELLING = "spelling"
-
-
-CHINESE_RULES = frozenset(Rule) - {Rule.CONFUSABLE, Rule.SPELLING, Rule.TERM}  # these need a model
+from csc_core.rules import CHINESE_RULES as CHINESE_RULES
+from csc_core.rules import Rule as Rule
+from csc_core.rules import Severity
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +20,7 @@ class Finding:
     confidence: float
     suggestions: tuple[str, ...]  # best first; each replaces exactly [start, end)
     evidence: tuple[str, ...] = ()  # the nearby words that decided it, where a checker can tell
+    severity: Severity = Severity.WARNING  # the engine sets it, from the settings
 
 
 def shared_ends(forms: Sequence[str]) -> tuple[int, int]:

@@ -1,64 +1,53 @@
-"""What a finding says to its reader, in Chinese or English."""
+"""What a finding says to its reader."""
 
 from typing import NamedTuple
 
+from csc_core.catalogue import N_, _, set_language
 from csc_core.chinese.tables.readings import reading
-from csc_core.finding import Finding, Rule
+from csc_core.finding import Finding
+from csc_core.rules import Rule
 
 
 class Phrase(NamedTuple):
-    """One text in both languages, with `str.format` fields."""
-
     english: str
-    chinese: str
+    chinese: str = ""
 
     def say(self, locale: str | None, **fields: object) -> str:
-        """Give the Chinese for locales such as `zh-cn` and `zh_TW.UTF-8`, else the English."""
-        chinese = (locale or "").lower().startswith("zh")
-        return (self.chinese if chinese else self.english).format(**fields)
+        set_language(locale)
+        return _(self.english, **fields)
 
 
-RULE_NAMES = {
-    Rule.SOUND: Phrase("like sound", "音近字"),
-    Rule.SHAPE: Phrase("like shape", "形近字"),
-    Rule.PARTICLE: Phrase("wrong particle", "“的地得”误用"),
-    Rule.PRONOUN: Phrase("wrong pronoun", "“他她它”误用"),
-    Rule.MISSING: Phrase("missing character", "漏字"),
-    Rule.EXTRA: Phrase("extra character", "多字"),
-    Rule.ORDER: Phrase("swapped characters", "字序颠倒"),
-    Rule.WORD: Phrase("wrong character", "别字"),
-    Rule.CONFUSABLE: Phrase("confusable word", "易混词"),
-    Rule.TERM: Phrase("preferred term", "术语不统一"),
-    Rule.SPELLING: Phrase("spelling", "拼写错误"),
-}
-_REPLACE = Phrase("{text} may be a typo for {fix}", "{text}可能应为{fix}")
-_PREFER = Phrase("{text} is written {fix} here", "{text}应统一写作{fix}")
-_DELETE = Phrase("{text} may be one too many", "{text}可能是多余的")
-_UNKNOWN = Phrase("{text} is not a known word", "{text}不在词典中")
-_MESSAGE = Phrase(
-    "{claim}: {rule}, {confidence:.0%} sure", "{claim}：{rule}，置信度 {confidence:.0%}"
-)
-_JUDGED_BY = Phrase(", judging by {words}", "，依据{words}")
-_WITH_READING = Phrase("“{text}” ({reading})", "“{text}”（{reading}）")
+RULE_NAMES = {rule: Phrase(rule.about.name) for rule in Rule}
 
 
-def message(finding: Finding, text: str, locale: str | None) -> str:
+def message(finding: Finding, text: str, locale: str | None = None) -> str:
     """Describe a finding in one line. `text` is the flagged text."""
+    if locale:
+        set_language(locale)
+    about = finding.rule.about
     fix = finding.suggestions[0] if finding.suggestions else None
     if fix is None:
-        claim = _UNKNOWN
-    elif not fix:
-        claim = _DELETE
+        claim = about.claim_without_fix
     else:
-        claim = _PREFER if finding.rule is Rule.TERM else _REPLACE
-    said = _MESSAGE.say(
-        locale,
-        claim=claim.say(locale, text=_quoted(text, locale), fix=_quoted(fix or "", locale)),
-        rule=RULE_NAMES[finding.rule].say(locale),
+        claim = about.claim if fix else N_("{text} may be one too many")
+    said = _(
+        "{claim}: {rule}, {confidence:.0%} sure",
+        claim=_(claim, text=_quoted(finding, text), fix=_quoted(finding, fix or "")),
+        rule=_(about.name),
         confidence=finding.confidence,
     )
     words = " ".join(f"“{printable(word)}”" for word in finding.evidence)
-    return said + _JUDGED_BY.say(locale, words=words) if words else said
+    return said + _(", judging by {words}", words=words) if words else said
+
+
+def suggestion(fix: str) -> str:
+    """A suggestion as it is listed: a deletion, which has no text, is named."""
+    return printable(fix) if fix else _("(delete)")
+
+
+def pinyin(finding: Finding, text: str) -> str:
+    """How a finding's flagged text, or one of its suggestions, is read."""
+    return reading(text, particles=finding.rule == Rule.PARTICLE)
 
 
 def printable(text: str) -> str:
@@ -66,7 +55,7 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
-def _quoted(text: str, locale: str | None) -> str:
-    if pinyin := reading(text):
-        return _WITH_READING.say(locale, text=printable(text), reading=pinyin)
-    return f"“{printable(text)}”"
+def _quoted(finding: Finding, text: str) -> str:
+    if said := pinyin(finding, text):
+        return _("“{text}” ({reading})", text=printable(text), reading=said)
+    return _("“{text}”", text=printable(text))

@@ -35,7 +35,7 @@ def test_imports_run_from_the_server_to_the_engine_to_checkers_to_finding():
     engine = ("csc_core.engine", "csc_core.Engine")
     assert offenders("csc_core", "csc_lsp") == []
     assert offenders("csc_core", engine, allowed=("csc_core.__init__", *TOOLS)) == []
-    assert offenders("csc_core.finding", "csc_core") == []
+    assert offenders("csc_core.finding", "csc_core.chinese") == []
 
 
 def test_the_core_knows_no_lsp():

@@ -10,8 +10,13 @@ TABLE = Path(__file__).parents[2] / "data" / "readings.json"
 LONGEST_WORD = 4
 
 
-def reading(text: str) -> str:
-    """The pinyin, with tones, of the Han characters in `text`; empty if it has none."""
+def reading(text: str, *, particles: bool = False) -> str:
+    """The pinyin, with tones, of the Han characters in `text`; empty if it has none.
+
+    `particles` says that 地 and 得 stand as particles there, and so are read like 的.
+    """
+    if particles:
+        text = text.replace("地", "的").replace("得", "的")
     return "" if text.isascii() else read_with(_readings(), text)
 
 

@@ -1,0 +1,122 @@
+"""The rule table. Defaults, messages, the settings schema, VS Code's settings and SARIF follow it.
+
+After a change, run tools/messages.py and tools/manifests.py.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from csc_core.catalogue import N_
+
+CHINESE = "Chinese"  # the checker that needs a model, which the engine makes itself
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFORMATION = "information"
+    HINT = "hint"
+
+    @property
+    def fails(self) -> bool:
+        """Whether a finding of this severity fails `csc-lsp check`."""
+        return self in (Severity.ERROR, Severity.WARNING)
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    """A row of the table. Its texts are English: show them through `_`."""
+
+    name: str  # a few words, within a finding's message
+    finds: str  # a line, in lists of rules
+    explanation: str  # why the text is likely wrong
+    checkers: Sequence[str]  # CHINESE, or the "module:Class" that is made from the settings
+    on: bool = True
+    severity: Severity = Severity.WARNING
+    claim: str = N_("{text} may be a typo for {fix}")  # of a finding that has a replacement
+    claim_without_fix: str = N_("{text} is not a known word")
+
+
+class Rule(StrEnum):
+    about: About
+
+    def __new__(cls, name: str, *row: About) -> Self:
+        rule = str.__new__(cls, name)
+        rule._value_, (rule.about,) = name, row
+        return rule
+
+    # fmt: off
+    SOUND = "sound", About(
+        name=N_("like sound"),
+        finds=N_("A character of like sound"),
+        explanation=N_("They sound the same or nearly so, and an input method easily picks the wrong one."),
+        checkers=[CHINESE],
+    )
+    SHAPE = "shape", About(
+        name=N_("like shape"),
+        finds=N_("A character of like form"),
+        explanation=N_("They look alike."),
+        checkers=[CHINESE],
+    )
+    PARTICLE = "particle", About(
+        name=N_("wrong particle"),
+        finds=N_("的, 地 and 得"),
+        explanation=N_("All three are read “de”: 的 comes before a noun, 地 before a verb, 得 after one."),
+        checkers=[CHINESE],
+    )
+    PRONOUN = "pronoun", About(
+        name=N_("wrong pronoun"),
+        finds=N_("他, 她 and 它 (off unless enabled)"),
+        explanation=N_("All three are read “tā”: 他 is he, 她 is she, 它 is it."),
+        checkers=[CHINESE],
+        on=False,
+    )
+    MISSING = "missing", About(
+        name=N_("missing character"),
+        finds=N_("A dropped character"),
+        explanation=N_("A character seems to have been dropped."),
+        checkers=[CHINESE],
+    )
+    EXTRA = "extra", About(
+        name=N_("extra character"),
+        finds=N_("An added or doubled character"),
+        explanation=N_("A character seems to have been added or doubled."),
+        checkers=[CHINESE],
+    )
+    ORDER = "order", About(
+        name=N_("swapped characters"),
+        finds=N_("Swapped characters"),
+        explanation=N_("Two characters seem to have changed places."),
+        checkers=[CHINESE],
+    )
+    WORD = "word", About(
+        name=N_("wrong character"),
+        finds=N_("A wrong character of neither like sound nor like form"),
+        explanation=N_("Another character fits this sentence far better."),
+        checkers=[CHINESE],
+    )
+    CONFUSABLE = "confusable", About(
+        name=N_("confusable word"),
+        finds=N_("English their/there and the like, and your own confusion sets"),
+        explanation=N_("These words are often mixed up, and the words nearby favour the other one."),
+        checkers=["csc_core.confusables.checker:ConfusableChecker"],
+    )
+    TERM = "term", About(
+        name=N_("preferred term"),
+        finds=N_("A spelling that the replace setting rules out"),
+        explanation=N_("The “replace” setting rules this spelling out."),
+        checkers=["csc_core.proofreading.terms:TermChecker"],
+        claim=N_("{text} is written {fix} here"),
+    )
+    SPELLING = "spelling", About(
+        name=N_("spelling"),
+        finds=N_("Non-words in German and Arabic, and in English if enabled"),
+        explanation=N_("It is in none of the dictionaries."),
+        checkers=["csc_core.spelling.checker:SpellingChecker"],
+    )
+    # fmt: on
+
+
+CHINESE_RULES = frozenset(rule for rule in Rule if CHINESE in rule.about.checkers)
