@@ -1,13 +1,15 @@
 """Source -> prose -> checkers -> the user's words and directives -> findings."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache, partial
+from pkgutil import resolve_name
 
 from csc_core.errors import CheckError, CscError, PartialError, describe_crash
-from csc_core.finding import CHINESE_RULES, Checker, Finding, Progress, Rule
+from csc_core.finding import Checker, Finding, Progress
 from csc_core.project.dictionary import sparing
-from csc_core.proofreading.terms import TermChecker
 from csc_core.prose.directives import without_ignored
+from csc_core.rules import CHINESE, Rule, Severity
 from csc_core.settings import Settings
 from csc_core.text.word_set import WordSet
 
@@ -29,10 +31,10 @@ class Engine:
             settings if isinstance(settings, Settings) else Settings.parse(settings or {})
         )
         self._download_progress = download_progress
-        self._checkers: dict[str, Callable[[], Checker]] = (
-            {name: cache(make) for name, make in self._built_in_checkers()}
+        self._checkers: list[tuple[str, Callable[[], Checker]]] = (
+            self._built_in_checkers()
             if checkers is None
-            else {f"{type(c).__name__} {i}": _given(c) for i, c in enumerate(checkers, 1)}
+            else [(f"{type(c).__name__} {i}", _given(c)) for i, c in enumerate(checkers, 1)]
         )
 
     def check(self, source: str, language: str, progress: Progress | None = None) -> list[Finding]:
@@ -47,7 +49,7 @@ class Engine:
         texts = [passage.text for passage in passages]
         findings: list[Finding] = []
         failures: list[CscError] = []
-        for name, make in self._checkers.items():
+        for name, make in self._checkers:
             try:
                 results = _run(name, make, texts, progress)
             except PartialError as error:
@@ -70,15 +72,26 @@ class Engine:
     def _wanted(self, text: str, findings: list[Finding]) -> Iterator[Finding]:
         """Drop what a rule that is off found, and what would change one of the user's words."""
         for finding in findings:
-            kept = sparing(self._words, text, finding) if finding.rule in self._rules else None
+            kept = sparing(self._words, text, finding) if finding.rule not in self._off else None
             if kept and kept.rule != Rule.TERM:  # a spelling that the team asks for is right
                 kept = sparing(self._right_terms, text, kept)
             if kept:
-                yield kept
+                yield replace(kept, severity=self._severities.get(kept.rule, kept.severity))
 
     @cached_property
     def _rules(self) -> frozenset[Rule]:
         return self.settings.rules
+
+    @cached_property
+    def _off(self) -> frozenset[Rule]:
+        """A custom checker's own rule is not in the table, and so is never off."""
+        return frozenset(Rule) - self._rules
+
+    @cached_property
+    def _severities(self) -> dict[Rule, Severity]:
+        return {
+            rule: Severity(self.settings.severity.get(rule, rule.about.severity)) for rule in Rule
+        }
 
     @cached_property
     def _words(self) -> WordSet:
@@ -88,15 +101,21 @@ class Engine:
     def _right_terms(self) -> WordSet:
         return WordSet(self.settings.replace.values())
 
-    def _built_in_checkers(self) -> Iterator[tuple[str, Callable[[], Checker]]]:
-        if self._rules & CHINESE_RULES:
-            yield "Chinese", self._chinese_checker
-        if Rule.CONFUSABLE in self._rules:
-            yield "confusable", self._confusable_checker
-        if Rule.SPELLING in self._rules:
-            yield "spelling", self._spelling_checker
-        if Rule.TERM in self._rules and self.settings.replace:
-            yield "term", lambda: TermChecker(self.settings.replace)
+    def _built_in_checkers(self) -> list[tuple[str, Callable[[], Checker]]]:
+        """Each checker that a rule which is on needs, named after the first such rule."""
+        needed: dict[str, Rule] = {}
+        for rule in filter(self._rules.__contains__, Rule):
+            for checker in rule.about.checkers:
+                needed.setdefault(checker, rule)
+        return [
+            (CHINESE, cache(self._chinese_checker))
+            if checker == CHINESE
+            else (rule, cache(partial(self._checker, checker)))
+            for checker, rule in needed.items()
+        ]
+
+    def _checker(self, name: str) -> Checker:
+        return resolve_name(name)(self.settings)
 
     def _chinese_checker(self) -> Checker:
         from csc_core.chinese.checker import ChineseChecker
@@ -105,16 +124,6 @@ class Engine:
         settings = self.settings
         load = cache(lambda: obtain_model(settings.model, settings.device, self._download_progress))
         return ChineseChecker(load, settings.sensitivity, self._rules)
-
-    def _confusable_checker(self) -> Checker:
-        from csc_core.confusables.checker import ConfusableChecker
-
-        return ConfusableChecker(self.settings)
-
-    def _spelling_checker(self) -> Checker:
-        from csc_core.spelling.checker import SpellingChecker
-
-        return SpellingChecker(self.settings)
 
 
 def _given(checker: Checker) -> Callable[[], Checker]:
@@ -149,10 +158,13 @@ def _run(
 
 
 def _without_overlaps(findings: list[Finding], length: int) -> list[Finding]:
-    """Where findings overlap, a team's term wins, and then the more confident one."""
+    """Where findings overlap, a team's term wins, then a typo over style, then the surer one."""
     taken = bytearray(length)
     kept = []
-    for finding in sorted(findings, key=lambda f: (f.rule != Rule.TERM, -f.confidence, f.start)):
+    ranked = sorted(
+        findings, key=lambda f: (f.rule != Rule.TERM, not f.severity.fails, -f.confidence, f.start)
+    )
+    for finding in ranked:
         if not any(taken[finding.start : finding.end]):
             taken[finding.start : finding.end] = b"\1" * (finding.end - finding.start)
             kept.append(finding)

@@ -1,4 +1,4 @@
-"""The rule table. Defaults, messages, the settings schema, VS Code's settings and SARIF follow it.
+"""The rule table. Defaults, messages, the schema, VS Code's settings and SARIF all follow it.
 
 After a change, run tools/messages.py and tools/manifests.py.
 """
@@ -32,7 +32,7 @@ class About:
     name: str  # a few words, within a finding's message
     finds: str  # a line, in lists of rules
     explanation: str  # why the text is likely wrong
-    checkers: Sequence[str]  # CHINESE, or the "module:Class" that is made from the settings
+    checkers: Sequence[str]  # CHINESE, or the "module:name" of what makes one from settings
     on: bool = True
     severity: Severity = Severity.WARNING
     claim: str = N_("{text} may be a typo for {fix}")  # of a finding that has a replacement
@@ -51,7 +51,9 @@ class Rule(StrEnum):
     SOUND = "sound", About(
         name=N_("like sound"),
         finds=N_("A character of like sound"),
-        explanation=N_("They sound the same or nearly so, and an input method easily picks the wrong one."),
+        explanation=N_(
+            "They sound the same or nearly so, and an input method easily picks the wrong one."
+        ),
         checkers=[CHINESE],
     )
     SHAPE = "shape", About(
@@ -63,7 +65,9 @@ class Rule(StrEnum):
     PARTICLE = "particle", About(
         name=N_("wrong particle"),
         finds=N_("的, 地 and 得"),
-        explanation=N_("All three are read “de”: 的 comes before a noun, 地 before a verb, 得 after one."),
+        explanation=N_(
+            "All three are read “de”: 的 comes before a noun, 地 before a verb, 得 after one."
+        ),
         checkers=[CHINESE],
     )
     PRONOUN = "pronoun", About(
@@ -100,14 +104,16 @@ class Rule(StrEnum):
     CONFUSABLE = "confusable", About(
         name=N_("confusable word"),
         finds=N_("English their/there and the like, and your own confusion sets"),
-        explanation=N_("These words are often mixed up, and the words nearby favour the other one."),
+        explanation=N_(
+            "These words are often mixed up, and the words nearby favour the other one."
+        ),
         checkers=["csc_core.confusables.checker:ConfusableChecker"],
     )
     TERM = "term", About(
         name=N_("preferred term"),
         finds=N_("A spelling that the replace setting rules out"),
         explanation=N_("The “replace” setting rules this spelling out."),
-        checkers=["csc_core.proofreading.terms:TermChecker"],
+        checkers=["csc_core.proofreading.terms:TermChecker.of"],
         claim=N_("{text} is written {fix} here"),
     )
     SPELLING = "spelling", About(

@@ -10,9 +10,10 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.project.dictionary import DICTIONARY_FILE, read_words
-from csc_core.settings import Settings
+from csc_core.settings import KEYS, Settings
 from csc_core.text.lines import LINE_END, line_end_of
 from csc_core.text_file import decode_with_hint, read_bytes, update_text
 
@@ -55,7 +56,9 @@ def settings_for(
     settings = override("editor settings", editor, workspace or root)
     if file:
         try:
-            settings = override(file, _read_keys(file, encoding) or {}, root)
+            keys, messages = _without_misplaced(_read_keys(file, encoding) or {}, file.parent)
+            problems.extend(f"{file}: {message}" for message in messages)
+            settings = override(file, keys, root)
         except CscError as error:
             problems.append(str(error))
     settings = override("command line", flags, Path()) if flags else settings
@@ -213,6 +216,37 @@ def _parse_keys(data: bytes, file: Path, encoding: str | None) -> Mapping[str, o
     if keys is not None and not isinstance(keys, dict):
         raise CscError(f"{file}: tool.csc must be a table")
     return keys
+
+
+def _without_misplaced(
+    keys: Mapping[str, object], folder: Path
+) -> tuple[dict[str, object], list[str]]:
+    """Take out, with a message each, the editor's own keys and settings that slid into a table."""
+
+    def is_setting(key: str, value: object) -> bool:
+        if key not in KEYS or not isinstance(value, str):
+            return key in KEYS
+        return not Settings().overridden({key: value}, folder)[1]  # model = "模型" is a term
+
+    kept: dict[str, object] = {}
+    problems = []
+    for name, value in keys.items():
+        if name in KEYS and KEYS[name].metadata.get("editor_only"):
+            problems.append(_("{key!r} can be set only in the editor", key=name))
+        elif name in KEYS and isinstance(value, dict):
+            strays = [key for key in value if is_setting(key, value[key])]
+            kept[name] = {key: value[key] for key in value if key not in strays}
+            problems += [
+                _(
+                    "{key!r} is below [{table}], so TOML puts it in that table; move it above",
+                    key=key,
+                    table=name,
+                )
+                for key in strays
+            ]
+        else:
+            kept[name] = value
+    return kept, problems
 
 
 def _typing_hint(toml: str) -> str:

@@ -1,8 +1,10 @@
 """The `term` rule: spellings that the `replace` setting rules out."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Self
 
 from csc_core.finding import Finding, Progress, Rule
+from csc_core.settings import Settings
 from csc_core.text.word_set import WordSet
 
 
@@ -10,6 +12,10 @@ class TermChecker:
     def __init__(self, replace: Mapping[str, str]) -> None:
         self._replace = replace
         self._wrong = WordSet(replace)
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.replace)
 
     def check(self, texts: Sequence[str], progress: Progress | None = None) -> list[list[Finding]]:
         return [list(self._findings(text)) for text in texts]

@@ -32,7 +32,7 @@ class SpellingChecker:
 
         dictionaries: dict[Language, Path] = {}
         ngrams: dict[Language, Ngrams | None] = {}
-        problems = []
+        problems: list[str] = []
         for language in self._languages:
             configured = self._settings.dictionaries.get(language.code)
             try:
@@ -40,7 +40,9 @@ class SpellingChecker:
                 ngrams[language] = ngrams_file(language).load(self._settings.root)
             except CscError as error:
                 problems.append(str(error))
-        found = check_document(texts, dictionaries, ngrams, self._settings.sensitivity, progress)
+        found = check_document(
+            texts, dictionaries, ngrams, self._settings.sensitivity, progress, problems.append
+        )
         if problems:
             raise PartialError(problems, found)
         return found

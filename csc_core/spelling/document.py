@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from csc_core.errors import CscError
 from csc_core.finding import Finding, Progress, Rule
 from csc_core.settings import Sensitivity
 from csc_core.spelling.doubt import Candidate, Doubt, Place
@@ -42,20 +43,28 @@ def check_document(
     ngrams: Mapping[Language, Ngrams | None],
     sensitivity: Sensitivity,
     progress: Progress | None,
+    fail: Callable[[str], None],
 ) -> list[list[Finding]]:
+    """`fail` is told of a dictionary that cannot be loaded, and the other languages go on."""
     suspects: list[_Suspect] = []
     occurrences: Counter[str] = Counter()
     words: Counter[str] = Counter()  # by script
     spellers: dict[Language, Speller] = {}
+    usable = list(dictionaries)
     for index, text in enumerate(texts):
         for sentence in sentences(tokens(text)):
             if progress:
                 progress(index, len(texts))
             occurrences.update(token.word for token in sentence)
             words[sentence[0].script] += len(sentence)
-            languages = _languages_of(sentence, list(dictionaries))
-            for language in set(languages) - spellers.keys():
-                spellers[language] = load_speller(language, dictionaries[language])
+            languages = _languages_of(sentence, usable)
+            for language in [each for each in languages if each not in spellers]:
+                try:
+                    spellers[language] = load_speller(language, dictionaries[language])
+                except CscError as error:
+                    fail(str(error))
+                    usable.remove(language)
+                    languages.remove(language)
             suspects.extend(_suspects(index, sentence, [spellers[each] for each in languages]))
 
     habits = Counter(suspect.doubt.undotted for suspect in suspects if not suspect.doubt.accepted)

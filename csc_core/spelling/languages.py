@@ -8,12 +8,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from csc_core.settings import LanguageCode
+
 Script = Literal["latin", "arabic"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Language:
-    code: str
+    code: LanguageCode
     name: str
     script: Script
     dictionaries: tuple[str, ...]  # Hunspell's names, in order of preference

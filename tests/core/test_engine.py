@@ -215,3 +215,15 @@ def test_the_real_model():
     source = "😀 如果遇到**问提**，请联系我们。\r\n\r\n变量 `问提` 已经删除。"
     assert fixed(source, model="small") == source.replace("问提", "问题", 1)
     assert fixed(source, model="small", words=["问提"]) == source
+
+
+def test_a_custom_checker_may_have_a_rule_of_its_own():
+    [finding] = Engine(checkers=[Fixed("您", "你", rule="tone")]).check("您好", "markdown")
+    assert (finding.rule, finding.severity) == ("tone", "warning")
+
+
+def test_findings_get_their_severity_and_style_never_hides_a_typo():
+    checkers = [Fixed("问提", "问题"), Fixed("提了|遇", "", rule=Rule.EXTRA, confidence=1.0)]
+    engine = Engine({"severity": {"extra": "hint"}}, checkers=checkers)
+    found = [(f.start, f.severity) for f in engine.check("遇到问提了", "markdown")]
+    assert found == [(0, "hint"), (2, "warning")]

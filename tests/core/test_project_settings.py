@@ -1,4 +1,3 @@
-import dataclasses
 import json
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
@@ -15,7 +14,6 @@ from csc_core.project.settings_files import (
     settings_for,
     user_dictionary,
 )
-from csc_core.settings import DEVICES, LANGUAGES, MODELS, SENSITIVITIES
 
 SCHEMA = json.loads(files("csc_core").joinpath("data/settings.schema.json").read_bytes())
 SAVED_AS = [
@@ -64,6 +62,14 @@ def test_the_nearest_file_with_our_keys_counts(project):
         ('sensitivty = "low"', "did you mean 'sensitivity'"),
         ('sensitivity = "loud"', "'sensitivity'"),
         ('words = "甲"', "'words'"),
+        ('region = "us"', "'us' is not one of auto, cn, tw, hk"),
+        ('severity = { term = "x" }', "'x' is not one of error, warning"),
+        ('severity = { x = "hint" }', "'x' is not one of sound, shape"),
+        ('severity = "hint"', "expected a table"),
+        ('include = "*.x"', "expected a list in [brackets]"),
+        ('strings = "no"', "expected true or false"),
+        ("device = 0", "0 is not one of auto, cpu"),
+        ("paused = true", "only in the editor"),
         ('words = [""]', "'words'"),
         ('enable = ["sounds"]', "'enable'"),
         ('languages = ["fr"]', "'languages'"),
@@ -184,16 +190,32 @@ def test_disabling_a_rule_edits_the_file_in_use(project):
     assert Rule.SOUND not in settings_for(project / "a.md")[0].rules
 
 
-def test_the_schema_is_in_step():
+def test_the_schema_and_the_settings_agree():
     jsonschema.Draft7Validator.check_schema(SCHEMA)
-    keys = SCHEMA["properties"]
-    assert set(keys) == {f.name for f in dataclasses.fields(Settings)} - {"root", "exclude_root"}
-    defaults = {key: value["default"] for key, value in keys.items()}
+    defaults = {key: value["default"] for key, value in SCHEMA["properties"].items()}
     jsonschema.validate(defaults, SCHEMA)
     assert Settings.parse(defaults) == Settings()
-    assert SCHEMA["definitions"]["rule"]["enum"] == list(Rule)
-    assert keys["sensitivity"]["enum"] == list(SENSITIVITIES)
-    assert keys["device"]["enum"] == list(DEVICES)
-    assert keys["model"]["anyOf"][0]["enum"] == list(MODELS)
-    assert keys["languages"]["items"]["enum"] == list(LANGUAGES)
-    assert keys["dictionaries"]["propertyNames"]["enum"] == list(LANGUAGES)
+    for bad in ({"severity": {"x": "hint"}}, {"severity": {"term": "x"}}, {"enable": ["x"]}):
+        assert not jsonschema.Draft7Validator(SCHEMA).is_valid(bad)
+
+
+@pytest.mark.parametrize("table", ["replace", "severity", "dictionaries"])
+@pytest.mark.parametrize("line", ['model = "small"', 'words = ["甲"]', "strings = false"])
+def test_a_setting_below_a_table_is_pointed_out(project, table, line):
+    write(project / ".csc.toml", f"[{table}]\n{line}")
+    settings, [problem] = settings_for(project / "a.md")
+    assert f"{line.split()[0]!r} is below [{table}]" in problem
+    assert settings == Settings(root=project)
+
+
+def test_a_term_may_be_spelt_like_a_setting(project):
+    write(project / ".csc.toml", '[replace]\nmodel = "模型"\ndevice = " 设备"')
+    settings, problems = settings_for(project / "a.md")
+    assert (settings.replace, problems) == ({"model": "模型", "device": "设备"}, [])
+
+
+def test_severities_are_settled_rule_by_rule(project):
+    write(project / ".csc.toml", '[severity]\nterm = "hint"')
+    editor = {"severity": {"term": "error", "sound": "error"}, "paused": True}
+    settings, _ = settings_for(project / "a.md", editor=editor)
+    assert (settings.severity, settings.paused) == ({"term": "hint", "sound": "error"}, True)

@@ -2,12 +2,10 @@
 
 import json
 import re
-from importlib.resources import files
 
 import pytest
+from manifests import generated
 from real_editors import EDITORS
-
-from csc_core import Rule, Settings
 
 EXTENSION = EDITORS / "vscode"
 
@@ -16,24 +14,14 @@ def read(name):
     return (EXTENSION / name).read_text(encoding="utf-8")
 
 
-def declared_settings():
-    properties = json.loads(read("package.json"))["contributes"]["configuration"]["properties"]
-    return {key.removeprefix("csc."): schema for key, schema in properties.items()}
+def test_the_generated_files_are_current():
+    stale = [file.name for file, text in generated() if file.read_text(encoding="utf-8") != text]
+    assert stale == [], "run tools/manifests.py"
 
 
-def test_every_setting_is_declared_with_the_servers_default():
-    shown = {key: schema["default"] for key, schema in declared_settings().items() if key != "path"}
-    keys = json.loads(files("csc_core").joinpath("data/settings.schema.json").read_bytes())
-    defaults = {key: getattr(Settings(), key) for key in keys["properties"]}
-    assert shown == json.loads(json.dumps(defaults))
-
-
-@pytest.mark.parametrize("key", ["enable", "disable"])
-def test_every_rule_can_be_chosen(key):
-    assert declared_settings()[key]["items"]["enum"] == list(Rule)
-
-
-@pytest.mark.parametrize("strings", ["package.nls.json", "package.nls.zh-cn.json"])
+@pytest.mark.parametrize(
+    "strings", ["package.nls.json", "package.nls.zh-cn.json", "package.nls.zh-tw.json"]
+)
 def test_the_manifest_is_translated(strings):
     assert set(re.findall(r'"%(.+?)%"', read("package.json"))) == set(json.loads(read(strings)))
 

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from csc_core import Engine
+from csc_core import CheckError, Engine
 from csc_core.finding import Rule
 
 OTHER_RULES = [rule for rule in Rule if rule != Rule.SPELLING]
@@ -132,3 +132,12 @@ def test_odd_text_gives_sound_findings():
             assert 0 < finding.confidence <= 1
             assert source[finding.start : finding.end] not in finding.suggestions
     assert count
+
+
+def test_one_bad_dictionary_leaves_the_other_languages_checked(tmp_path):
+    (tmp_path / "de.aff").write_text("SET UTF-8\n")
+    (tmp_path / "de.dic").write_text("no count\n")
+    source = "Das ist nicht gut und auch nicht neu.\n\nWe did not recieve the letter."
+    with pytest.raises(CheckError, match="not a Hunspell dictionary") as raised:
+        check(source, "de en", dictionaries={"de": str(tmp_path / "de.dic")})
+    assert [source[f.start : f.end] for f in raised.value.findings] == ["recieve"]

@@ -5,19 +5,25 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from csc_core.finding import Rule
+from csc_core.catalogue import _
+from csc_core.rules import Rule, Severity
 from csc_lsp.cli.formats.json_lines import json_line
 from csc_lsp.cli.report import Report
-from csc_lsp.messages import RULE_NAMES
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_LEVELS = {
+    Severity.ERROR: "error",
+    Severity.WARNING: "warning",
+    Severity.INFORMATION: "note",
+    Severity.HINT: "note",
+}
 
 
 def render(reports: Iterable[Report], errors: Collection[str]) -> Iterator[str]:
     from importlib.metadata import version
 
     results = [_result(report) for report in reports]
-    rules = [{"id": r, "shortDescription": {"text": RULE_NAMES[r].english}} for r in Rule]
+    rules = [_rule(rule) for rule in Rule]
     notifications = [{"level": "error", "message": _message(error)} for error in errors]
     run = {
         "tool": {"driver": {"name": "csc-lsp", "version": version("csc-lsp"), "rules": rules}},
@@ -29,6 +35,22 @@ def render(reports: Iterable[Report], errors: Collection[str]) -> Iterator[str]:
         "results": results,
     }
     yield json_line({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _rule(rule: Rule) -> dict[str, object]:
+    about = rule.about
+    advice = _(
+        "If the text is right, add the word to .csc-words.txt, write csc:ignore in a comment on "
+        "its line, or add “{rule}” to `disable` in .csc.toml.",
+        rule=rule,
+    )
+    return {
+        "id": rule,
+        "shortDescription": _message(_(about.name)),
+        "fullDescription": _message(_(about.finds)),
+        "help": _message(f"{_(about.explanation)}\n\n{advice}"),
+        "defaultConfiguration": {"enabled": about.on, "level": _LEVELS[about.severity]},
+    }
 
 
 def _result(report: Report) -> dict[str, object]:
@@ -54,7 +76,7 @@ def _result(report: Report) -> dict[str, object]:
     return {
         "ruleId": finding.rule,
         "ruleIndex": list(Rule).index(finding.rule),
-        "level": "warning",
+        "level": _LEVELS[finding.severity],
         "message": _message(report.message),
         "locations": [{"physicalLocation": location}],
         "fixes": [{"artifactChanges": [change]} for change in changes],
