@@ -1,5 +1,6 @@
 """Source -> prose -> checkers -> the user's words and directives -> findings."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
@@ -12,6 +13,8 @@ from csc_core.prose.directives import without_ignored
 from csc_core.rules import CHINESE, Rule, Severity
 from csc_core.settings import Settings
 from csc_core.text.word_set import WordSet
+
+Section = tuple[int, int, str]  # the start and end of a part of a source, and its language
 
 _word_set = lru_cache(maxsize=8)(WordSet)
 
@@ -43,11 +46,24 @@ class Engine:
         `language` is an LSP language id. If a checker fails, raise CheckError with the findings
         of the others. Whatever `progress` raises passes through.
         """
+        return self.check_sections(source, [(0, len(source), language)], progress)
+
+    def check_sections(
+        self, source: str, sections: Sequence[Section], progress: Progress | None = None
+    ) -> list[Finding]:
+        """Like `check`, for one document whose parts are read apart, as a notebook's cells are.
+
+        A directive reaches no further than its section. Findings count in `source`.
+        """
         from csc_core.prose import extract
 
-        passages = extract(source, language)
-        texts = [passage.text for passage in passages]
-        findings: list[Finding] = []
+        passages = [
+            (section, passage)
+            for section in sections
+            for passage in extract(source[section[0] : section[1]], section[2])
+        ]
+        texts = [passage.text for _, passage in passages]
+        in_section = defaultdict[Section, list[Finding]](list)
         failures: list[CscError] = []
         for name, make in self._checkers:
             try:
@@ -60,11 +76,16 @@ class Engine:
                 continue
             except _Abandoned as abandoned:
                 raise abandoned.reason from None
-            for passage, found in zip(passages, results, strict=True):
+            for (section, passage), found in zip(passages, results, strict=True):
                 if found:
                     placed = map(passage.to_source, self._wanted(passage.text, found))
-                    findings.extend(finding for finding in placed if finding)
-        findings = _without_overlaps(without_ignored(source, language, findings), len(source))
+                    in_section[section].extend(finding for finding in placed if finding)
+        findings = [
+            replace(finding, start=start + finding.start, end=start + finding.end)
+            for (start, end, language), found in in_section.items()
+            for finding in without_ignored(source[start:end], language, found)
+        ]
+        findings = _without_overlaps(findings, len(source))
         if failures:
             raise CheckError(failures, findings) from failures[0]
         return findings

@@ -227,3 +227,11 @@ def test_findings_get_their_severity_and_style_never_hides_a_typo():
     engine = Engine({"severity": {"extra": "hint"}}, checkers=checkers)
     found = [(f.start, f.severity) for f in engine.check("遇到问提了", "markdown")]
     assert found == [(0, "hint"), (2, "warning")]
+
+
+def test_sections_have_their_own_language_and_directives():
+    parts = [("<!-- csc:off -->\n\n问提\n", "markdown"), ("问提 = 1  # 问提\n", "python")]
+    source, cut = parts[0][0] + parts[1][0], len(parts[0][0])
+    sections = [(0, cut, parts[0][1]), (cut, len(source), parts[1][1])]
+    [finding] = Engine(checkers=[Fixed("问提", "问题")]).check_sections(source, sections)
+    assert (finding.start, finding.end) == (len(source) - 3, len(source) - 1)
