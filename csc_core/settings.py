@@ -1,7 +1,6 @@
 """The settings of a check: their keys, their values, and how one source overrides another."""
 
 import dataclasses
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
@@ -178,12 +177,12 @@ def _confusion_set(members: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
-    from pathspec import GitIgnoreSpec
+    from csc_core.project.patterns import setting_patterns
 
     for pattern in patterns:
         try:
-            GitIgnoreSpec.from_lines([pattern])
-        except (ValueError, re.error) as error:
+            setting_patterns((pattern,))
+        except ValueError as error:
             raise ValueError(_("{value!r} is not a .gitignore pattern", value=pattern)) from error
     return patterns
 

@@ -8,17 +8,15 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.project.dictionary import DICTIONARY_FILE, read_words
+from csc_core.project.patterns import setting_patterns
 from csc_core.settings import KEYS, Settings
 from csc_core.text.lines import LINE_END, line_end_of
 from csc_core.text_file import decode_with_hint, read_bytes, update_text
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 SETTINGS_FILE = ".csc.toml"
 PYPROJECT_FILE = "pyproject.toml"
@@ -81,8 +79,7 @@ def is_excluded(path: Path, settings: Settings) -> bool:
         name = absolute(path).relative_to(absolute(root)).as_posix()
     except ValueError:  # it lies elsewhere
         return False
-    name += "/" * os.path.isdir(path)  # noqa: PTH112 (Path's may raise)
-    return _patterns(settings.exclude).match_file(name)
+    return setting_patterns(settings.exclude).covers(name, os.path.isdir(path))  # noqa: PTH112
 
 
 def user_dictionary() -> Path:
@@ -257,10 +254,3 @@ def _typing_hint(toml: str) -> str:
     if stray["word"]:
         return f'; "{stray[0]}" needs its quotes'
     return f"; TOML takes only ASCII punctuation and spaces, not {stray[0]!r}"
-
-
-@lru_cache(maxsize=16)
-def _patterns(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(patterns)

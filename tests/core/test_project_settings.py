@@ -219,3 +219,10 @@ def test_severities_are_settled_rule_by_rule(project):
     editor = {"severity": {"term": "error", "sound": "error"}, "paused": True}
     settings, _ = settings_for(project / "a.md", editor=editor)
     assert (settings.severity, settings.paused) == ({"term": "hint", "sound": "error"}, True)
+
+
+@pytest.mark.parametrize("patterns", [["./docs/old/"], ["docs\\old"], ["*", "!*/", "!new.md"]])
+def test_exclude_as_people_write_it(project, patterns):
+    settings, _ = settings_for(None, editor={"exclude": patterns}, workspace=project)
+    names = ["docs/old/a.md", "docs/new.md"]
+    assert [is_excluded(project / name, settings) for name in names] == [True, False]
