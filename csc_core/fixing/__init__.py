@@ -1,16 +1,13 @@
 """Turns accepted suggestions into edits that leave a document's structure whole."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from pkgutil import resolve_name
 
 from csc_core.finding import Finding
 from csc_core.fixing.edits import Draft, TextEdit, apply_edits
-from csc_core.prose import resolve_language
+from csc_core.prose.languages import LANGUAGES, resolve_language
 
 __all__ = ["TextEdit", "apply_edits", "edits_for"]
-
-_EMPHASIS = re.compile(r"\*+|~+|_+")
-_NEAR = 4  # more characters than a mark of emphasis has
 
 
 def edits_for(
@@ -23,26 +20,9 @@ def edits_for(
     bom = len(source) - len(source.lstrip("\ufeff"))
     body = source[bom:]
     draft = Draft(body, (TextEdit(f.start - bom, f.end - bom, fix) for f, fix in fixes))
-    language = resolve_language(language)
-    if language in ("markdown", "mdx"):
-        from csc_core.fixing.markdown import mend_links
-
-        draft = mend_links(draft.plus(_empty_emphasis(draft)), file_name, mdx=language == "mdx")
-    elif language == "restructuredtext":
-        from csc_core.fixing.rst_layout import mend_layout
-        from csc_core.fixing.rst_references import mend_references
-
-        draft = mend_layout(mend_references(draft.plus(_empty_emphasis(draft))))
+    if mender := LANGUAGES[resolve_language(language)].mender:
+        draft = resolve_name(f"csc_core.fixing.{mender}")(draft, file_name)
     return [TextEdit(start + bom, end + bom, text) for start, end, text in _joined(draft.edits)]
-
-
-def _empty_emphasis(draft: Draft) -> Iterator[TextEdit]:
-    """Deletions that take along the marks that they would leave with nothing between them."""
-    for start, end, text in draft.edits:
-        if not text and (after := _EMPHASIS.match(draft.source, end, end + _NEAR)):
-            before = _EMPHASIS.match(draft.source[max(start - _NEAR, 0) : start][::-1])
-            if before and before[0] == after[0]:
-                yield TextEdit(start - before.end(), after.end(), "")
 
 
 def _joined(edits: list[TextEdit]) -> list[TextEdit]:

@@ -13,6 +13,7 @@ import pyromark
 
 from csc_core.fixing.anchors import moved_anchors
 from csc_core.fixing.edits import Draft, Span, TextEdit, apply_edits
+from csc_core.fixing.emphasis import empty_emphasis
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -52,7 +53,12 @@ class _Outline:
     labels: list[Span] = field(default_factory=list)  # the texts of links that are their own label
 
 
-def mend_links(draft: Draft, file_name: str, *, mdx: bool) -> Draft:
+def mend_mdx(draft: Draft, file_name: str) -> Draft:
+    return mend_markdown(draft, file_name, mdx=True)
+
+
+def mend_markdown(draft: Draft, file_name: str, *, mdx: bool = False) -> Draft:
+    draft = draft.plus(empty_emphasis(draft))
     source = draft.source.replace("\r\n", " \n").replace("\r", "\n")
     if not any(draft.within(*span) for span in _possible_names(source)):
         return draft

@@ -1,4 +1,4 @@
-"""Which language a file is in, by its name or by what an editor calls it."""
+"""The table of formats, and which one a file is in by its name or by what an editor calls it."""
 
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
@@ -10,6 +10,10 @@ class Language:
     comment: tuple[str, str] | None = None
     lexer: str | None = None  # Pygments' name, for source code
     aliases: str = ""  # the ids of Neovim, Helix and Emacs, where they differ
+    # Functions go by `module:name`, so that only the parsers in use are imported.
+    reader: str = ""  # in csc_core.prose, for markup
+    comment_reader: str = ""  # likewise, if `reader` does not report the comments
+    mender: str = ""  # in csc_core.fixing, if a fix can break links or layout
 
 
 _HASH, _SLASHES, _DASHES = ("#", ""), ("//", ""), ("--", "")
@@ -18,22 +22,49 @@ _BLOCK, _SGML = ("/*", "*/"), ("<!--", "-->")
 
 PLAIN_TEXT = "plaintext"
 LANGUAGES = {
-    PLAIN_TEXT: Language(".txt .text readme", aliases="text plain txt fundamental"),
+    PLAIN_TEXT: Language(
+        ".txt .text readme", aliases="text plain txt fundamental", reader="lines:read_plain_text"
+    ),
     "markdown": Language(
-        ".md .markdown .mdown .mkd .rmd .qmd", _SGML, aliases="md gfm pandoc quarto rmd rmarkdown"
+        ".md .markdown .mdown .mkd .rmd .qmd",
+        _SGML,
+        aliases="md gfm pandoc quarto rmd rmarkdown",
+        reader="markdown:read_markdown",
+        comment_reader="markdown:read_comments",
+        mender="markdown:mend_markdown",
     ),
-    "mdx": Language(".mdx", ("{/*", "*/}"), aliases="markdown.mdx"),
+    "mdx": Language(
+        ".mdx",
+        ("{/*", "*/}"),
+        aliases="markdown.mdx",
+        reader="markdown:read_mdx",
+        comment_reader="markdown:read_mdx_comments",
+        mender="markdown:mend_mdx",
+    ),
     "html": Language(
-        ".html .htm .xhtml .vue .svelte", _SGML, aliases="xhtml mhtml htmldjango vue svelte"
+        ".html .htm .xhtml .vue .svelte",
+        _SGML,
+        aliases="xhtml mhtml htmldjango vue svelte",
+        reader="html:read_html",
     ),
-    "latex": Language(".tex .ltx .latex", _PERCENT, aliases="tex plaintex plain-tex context"),
-    "typst": Language(".typ", _SLASHES, aliases="typ"),
-    "restructuredtext": Language(".rst .rest", ("..", ""), aliases="rst"),
+    "latex": Language(
+        ".tex .ltx .latex",
+        _PERCENT,
+        aliases="tex plaintex plain-tex context",
+        reader="latex:read_latex",
+    ),
+    "typst": Language(".typ", _SLASHES, aliases="typ", reader="typst:read_typst"),
+    "restructuredtext": Language(
+        ".rst .rest", ("..", ""), aliases="rst", reader="rst:read_rst", mender="rst:mend_rst"
+    ),
     "git-commit": Language(
-        "commit_editmsg merge_msg tag_editmsg squash_msg", _HASH, aliases="gitcommit scminput"
+        "commit_editmsg merge_msg tag_editmsg squash_msg",
+        _HASH,
+        aliases="gitcommit scminput",
+        reader="commit:read_commit_message",
     ),
-    "srt": Language(".srt", aliases="subrip subtitles"),
-    "vtt": Language(".vtt", aliases="webvtt"),
+    "srt": Language(".srt", aliases="subrip subtitles", reader="subtitles:read_subtitles"),
+    "vtt": Language(".vtt", aliases="webvtt", reader="subtitles:read_subtitles"),
     "c": Language(".c", _SLASHES, "c"),
     "clojure": Language(".clj .cljs .cljc", _SEMICOLONS, "clojure"),
     "cmake": Language(".cmake cmakelists.txt", _HASH, "cmake"),
