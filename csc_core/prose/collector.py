@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
 
+from csc_core.prose.addresses import ADDRESS
 from csc_core.prose.passage import OBJECT, STAND_IN, Prose
 from csc_core.text.characters import ZERO_WIDTH
 
@@ -22,14 +23,6 @@ _LETTER = re.compile(r"[^\W\d_]")
 _LINE_BREAK = re.compile(r"\n(\s*\n)?")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[A-Za-z][A-Za-z0-9]{1,31};?)")
 
-# Chinese often follows an address with no space, so it is part of one only after a separator.
-_ADDRESS_TAIL = r"(?:[!#-&*-;=?-Z\\^_a-z|~]++|(?<=[/\\=#?&_%+:-])\w++|\([\w%-]*+\))++"
-_ADDRESS = (
-    r"(?<![A-Za-z0-9_.+/-])(?:"
-    rf"(?:[A-Za-z][A-Za-z0-9+]{{1,15}}://|www\.|mailto:|[A-Z]:\\|(?:~|\.\.?)/){_ADDRESS_TAIL}"
-    r"|[A-Za-z0-9_.+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++)"
-)
-
 CODE_SPAN = r"(?<!`)(?P<ticks>`++)[^`]++(?:(?P=ticks)|`++[^`]++(?P=ticks))"
 TEMPLATE_TAG = r"\{\{[^{}`]*+\}\}\}?|\{%[^{}`]*%\}"
 TEMPLATE_COMMENT = r"\{#\s[^{}]*#\}|\{\{-? ?/\*[^{}]*\}\}|\{\{![^{}]*\}\}"
@@ -38,7 +31,7 @@ TEX_MATH = r"\\\((?:[^\\`\n]|\\[^()\n])*+\\\)|\$\$[^$`\n]++\$\$"
 
 @cache
 def _mask(inline: str) -> re.Pattern[str]:
-    return re.compile("|".join(filter(None, (inline, _ADDRESS, f"{OBJECT}+"))))
+    return re.compile("|".join(filter(None, (inline, ADDRESS, f"{OBJECT}+"))))
 
 
 class Collector:

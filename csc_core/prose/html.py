@@ -12,7 +12,7 @@ _INLINE = frozenset(
 _UNREAD_INLINE = frozenset(["code", "kbd", "samp", "tt", "var", "sub", "sup"])
 _UNREAD_BLOCKS = frozenset(["pre", "script", "style", "textarea", "svg", "math", "xmp"])
 _RAW = frozenset(("textarea", "xmp"))  # what looks like a comment in them is shown
-_READINGS = frozenset(("rt", "rp"))  # ruby glosses stand inside the word that they explain
+_READINGS = frozenset(("rt", "rp", "rtc"))  # ruby glosses stand inside the word that they explain
 _OBJECTS = _UNREAD_INLINE | {"img", "input", "svg", "math"}
 _WITHIN_A_LINE = _INLINE | _READINGS | _OBJECTS
 
@@ -44,6 +44,8 @@ class HtmlReader(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._pass(tag)
+        if self.hidden_by in _READINGS and (tag == "rb" or tag in _READINGS):
+            self.hidden_by = None  # a reading's end tag may be left out
         if self.hidden_by:
             return
         if tag in _OBJECTS:
@@ -53,7 +55,7 @@ class HtmlReader(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self._pass(tag)
-        if tag == self.hidden_by or (tag == "ruby" and self.hidden_by in _READINGS):
+        if tag == self.hidden_by or (tag in ("ruby", "rtc") and self.hidden_by in _READINGS):
             self.hidden_by = None
 
     def handle_data(self, data: str) -> None:

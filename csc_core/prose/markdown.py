@@ -8,6 +8,7 @@ from typing import Any
 import pyromark
 
 from csc_core.prose.collector import CODE_SPAN, TEMPLATE_COMMENT, TEMPLATE_TAG, TEX_MATH, Collector
+from csc_core.prose.dollars import without_plain_dollars
 from csc_core.prose.html import HtmlReader
 from csc_core.prose.lines import add_lines, are_fields, line_spans
 from csc_core.prose.passage import OBJECT, Prose
@@ -35,6 +36,7 @@ _FOREIGN = (
     r"|\\\[(?=\s|[^]\n]{0,200}[=^_])(?:[^\\`~]|\\[^][])*+\\\]"
     r"|\\begin\{(?P<math>[a-z]+\*?)\}(?:[^\\`]|\\(?!(?:begin|end)\{(?P=math)))*+\\end\{(?P=math)\}"
     rf"|{_HIGHLIGHTED}|{TEMPLATE_TAG}|{TEX_MATH}"
+    r"|(?m:^)[ \t]*+(?:<<<|-+8<-+) [^`\n]*+"  # a file that VitePress or MkDocs includes
 )
 _BRACES = r"\{(?:[^{}`]|\{(?:[^{}`]|\{[^{}`]*+\})*+\})*+\}"
 _JSX = rf"\{{`[^`]*+`\}}|{_BRACES}"
@@ -54,6 +56,7 @@ _LEFTOVERS = (
     rf"|(?::[a-z_:]{{1,30}}:|\{{[a-z:]{{1,30}}\}})(?:{OBJECT}|`[^`]*+`)|{CODE_SPAN}"
     r"|\]\([^()\s]*+\)?|\]\[[^][]*+\]|</?[A-Za-z][\w.-]*+ [\w:-]++=[^<>]*+>?"
     r"|!\[[^][]*+\]\([^()]*+\)|\$ (?=[^$]*[\\=^_])[^$]*+\$"
+    r"|(?<![^\s，。；：、（])#(?!\d++(?![/_-]))[\w/-]{1,40}+(?![\w#])"  # a tag of Obsidian
 )
 _STYLES = frozenset(("Emphasis", "Strong", "Strikethrough"))
 _SILENT = frozenset(("FootnoteReference", "TaskListMarker"))
@@ -156,7 +159,7 @@ def _to_commonmark(source: str, mdx: bool) -> str:
     source = _FRONT_MATTER.sub(lambda match: " " * len(match[0]), source)
     foreign = f"{_FOREIGN}|{_JSX}" if mdx else _FOREIGN
     source = re.sub(foreign, lambda match: OBJECT * len(match[0]), source)
-    return _CALLOUT.sub(_callout_as_heading, source)
+    return _CALLOUT.sub(_callout_as_heading, without_plain_dollars(source))
 
 
 def _callout_as_heading(match: re.Match[str]) -> str:

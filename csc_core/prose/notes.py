@@ -9,7 +9,8 @@ from csc_core.prose.lines import Span, add_lines
 _INLINE = (
     r"(?P<drop>\*\*|</?(?:b|i|em|strong|p|li|summary|remarks|returns|param|para)\b[^<>]*+>)"
     rf"|<(?P<tag>code|c|tt)>[^<]*+</(?P=tag)>|</?[A-Za-z][^<>]*+>|\{{@[^{{}}]*+\}}"
-    rf"|(?::[a-z:]{{1,20}}:)?{CODE_SPAN}|{TEX_MATH}|\$[^$\s]++\$|\]\([^()\s]*+\)"
+    rf"|(?::[a-z:]{{1,20}}:)?{CODE_SPAN}|{TEX_MATH}|\$[^$\s，。；]++\$(?![A-Za-z0-9{{(])"
+    r"|\]\([^()\s]*+\)"
 )
 _FENCE = re.compile(r"\s*+(?:```[^`]*$|~~~|</?pre>|[@\\](?:end)?code\b)")
 _EXAMPLE = re.compile(r"\s*+(?:>>>|@example\b)")

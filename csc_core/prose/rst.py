@@ -12,12 +12,14 @@ _DIRECTIVE = re.compile(r"\.\. +([\w:+.-]+?) ?::(?:\s+|$)")
 _COMMENT = re.compile(r"\.\.(?: +[^_|\s]|$)")
 _PROSE_FROM_ARGUMENT = re.compile(
     "note|tip|hint|warning|caution|attention|important|danger|error|admonition|seealso|todo"
-    "|topic|sidebar|rubric|centered|(?:list-)?table|tab|tab-item|dropdown|card"
+    "|topic|sidebar|rubric|centered|(?:list-)?table|tab|tab-item|dropdown|card",
+    re.IGNORECASE,
 )
 _PROSE_FROM_BODY = re.compile(
     r"figure|only|container|compound|epigraph|highlights|pull-quote|glossary|hlist|tabs|tab-set"
     r"|version\w+|deprecated|option|envvar|describe|(?:\w+:)?(?:auto)?"
-    r"(?:function|class|method|attribute|module|data|exception|property|macro|type|member)"
+    r"(?:function|class|method|attribute|module|data|exception|property|macro|type|member)",
+    re.IGNORECASE,
 )
 _FIELD = r":[^:`\s][^:`]*+:(?:\s+|$)"
 _OPTION = re.compile(_FIELD)

@@ -5,8 +5,8 @@ import re
 from csc_core.prose.collector import Collector
 from csc_core.prose.lines import add_lines, line_spans
 
-_TIMING = r"[ \t]*+[\d:.,]++ *-->.*"
-_CUE = re.compile(rf"^{_TIMING}((?:\n(?!(?:\d+ *\n)?{_TIMING})[^\S\n]*+\S.*)++)", re.MULTILINE)
+_TIMING = r"[ \t]*+[\d:.,]++[ \t]*+-->.*"
+_CUE = re.compile(rf"^{_TIMING}((?:\n(?!(?:\d+[ \t]*\n)?{_TIMING})[^\S\n]*+\S.*)++)", re.MULTILINE)
 _TAGS = r"(?P<drop><rt>[^<]*+|</?[A-Za-z0-9][^<>]*+>?|\{\\[^{}]*+\}?)|&#?\w{1,31};|\\[Nnh]"
 
 

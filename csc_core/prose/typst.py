@@ -19,7 +19,7 @@ from csc_core.prose.tokens import (
 
 _NAME = r"[^\W\d][\w-]*+"
 _STYLES = "strong|emph|text|underline|overline|strike|highlight|link|smallcaps|box"
-_KEYWORDS = "let|set|show|import|include|if|for|while|context|return"
+_KEYWORDS = "let|set|show|import|include|return"
 # Code or maths that was never closed ends where a paragraph begins in the first column.
 _NEW_PARAGRAPH = r"\n[ \t]*+\n[^\s)}$]"
 _RAW = r"(`{3,}+)(?s:.*?)(?:\1|\Z)|`(?:[^`\n]|\n(?![ \t]*\n))*+`?"
@@ -40,9 +40,10 @@ class _TypstLexer(RegexLexer):
             (r"~", SPACE),
             (rf"{_RAW}|{_MATHS}|@[\w.:-]*\w|\\u\{{\w*\}}?", OBJECT),
             (r"\\.", ESCAPE),
-            (rf"#(?:{_KEYWORDS})\b", BREAK, "statement"),
+            (rf"#(?:{_KEYWORDS})(?![\w-])", BREAK, "statement"),
+            (r"#(?:context +)?(?:if|for|while)(?![\w-])", OBJECT, "condition"),
             (rf"#(?:{_STYLES})(?=[(\[])", MARKUP, "styled"),
-            (rf'#(?:{_NAME}|(?=[({{\[])|"[^"\n]*"?)', OBJECT, "call"),
+            (rf'#(?:context\b *)?(?:{_NAME}|(?=[({{\[])|"[^"\n]*"?)', OBJECT, "call"),
             (r"\[", ESCAPE, "brackets"),
             (r".", ESCAPE),
         ],
@@ -66,6 +67,12 @@ class _TypstLexer(RegexLexer):
             (rf"{_RAW}|{_MATHS}|[/;]", MARKUP),
         ],
         "statement": [(r";", MARKUP, "#pop"), include("expression"), default("#pop")],
+        "condition": [
+            (r"\[", BEGIN_ASIDE, ("#pop", "branches", "aside")),
+            (r"\{", MARKUP, ("#pop", "branches", "code")),
+            include("statement"),
+        ],
+        "branches": [(r"[ \t]*+else\b", MARKUP, ("#pop", "condition")), (r";?", MARKUP, "#pop")],
         "code": [
             include("expression"),
             (r"[)}]", MARKUP, "#pop"),
