@@ -43,6 +43,10 @@ ORDINARY = {
     "git-commit": f"{SENTENCE}\n\n- {SENTENCE}\n# {SENTENCE}\n",
     "srt": f"1\n00:00:01,000 --> 00:00:02,000\n<i>{SENTENCE}</i>\n\n",
     "vtt": f"00:01.000 --> 00:02.000\n<v 甲>{SENTENCE}\n\n",
+    "ass": f"Dialogue: 0,0:00:01.00,0:00:03.00,A,,0,0,0,,{{\\b1}}{SENTENCE}\n",
+    "asciidoc": f"== 标题\n\n{SENTENCE} *注意* `code` <<a,链接>>\n\n* {SENTENCE}\n\n",
+    "org": f"* 标题\n{SENTENCE} *注意* =code= [[a][链接]]\n\n- {SENTENCE}\n\n",
+    "bibtex": f"@book{{a,\n  title = {{{SENTENCE}}},\n  author = {{甲}},\n  year = 2020,\n}}\n",
     "python": f'def total(items):\n    """{SENTENCE}"""\n    result = 0  # {SENTENCE}\n'
     "    for item in items:\n        result += weight(item.kind) * item.value\n\n",
     "shellscript": f'# {SENTENCE}\nif [ -f "$file" ]; then\n    cp "$file" backup/\nfi\n',

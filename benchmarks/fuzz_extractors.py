@@ -19,6 +19,7 @@ MARKUP = r"""
 # ## - + 1. | |-| : :: ::: !!! --- +++ === .. note:: :ref: >>> @ @a % ~ / // /* */ /** -- ''' ,
 \begin{ \end{ \begin{equation} \begin{verbatim} \emph{ \footnote{ \section{ \verb \a \item \href{
 #let #f( #f[ #text( https:// a@b.c 00:01.000 @param import a word int f( 0 .
+---- |=== << >> link: image: #+begin_src [fn: @a{ title= title: alt=" docs/ .md ```c \setup{ #if
 """
 PIECES = [
     *MARKUP.split(),

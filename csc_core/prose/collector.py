@@ -4,11 +4,11 @@ import html
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import groupby
 
-from csc_core.prose.addresses import ADDRESS
+from csc_core.prose.addresses import ADDRESS, HAN
 from csc_core.prose.passage import OBJECT, STAND_IN, Prose
 from csc_core.text.characters import ZERO_WIDTH
 
@@ -19,6 +19,7 @@ UNSPACED = (
 )
 _UNSPACED_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_HAN = re.compile(f"[{HAN}]")
 _LETTER = re.compile(r"[^\W\d_]")
 _LINE_BREAK = re.compile(r"\n(\s*\n)?")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[A-Za-z][A-Za-z0-9]{1,31};?)")
@@ -135,6 +136,30 @@ class Collector:
         """Take in the passages of a range that was read on its own."""
         shift = self._original_offset(start)
         self._passages += [(shift, prose.shifted(shift)) for prose in passages]
+
+    def written(self, start: int, end: int) -> str:
+        """A range of the source as it was before any of it was overwritten."""
+        return self._as_written[start:end]
+
+    def embed(self, read: Callable[["Collector"], None], spans: Sequence[tuple[int, int]]) -> None:
+        """Have another reader read these ranges as one document, and take in its Chinese passages.
+
+        Its comments give no directives here.
+        """
+        text = "".join([self._as_written[start:end] for start, end in spans])
+        if not _HAN.search(text):
+            return
+        inner = Collector(text)
+        read(inner)
+        places = array("i")
+        for start, end in spans:
+            places.extend(map(self._original_offset, range(start, end)))
+        for prose in inner.finish():
+            if _HAN.search(prose.text):
+                offsets = array("i", [at if at == STAND_IN else places[at] for at in prose.offsets])
+                self._passages.append(
+                    (next((at for at in offsets if at != STAND_IN), 0), Prose(prose.text, offsets))
+                )
 
     def finish(self) -> list[Prose]:
         """Return all passages, in the order in which they begin."""

@@ -4,6 +4,7 @@ import re
 from html.parser import HTMLParser
 
 from csc_core.prose.collector import TEMPLATE_COMMENT, TEMPLATE_TAG, TEX_MATH, Collector
+from csc_core.prose.metadata import read_attributes
 
 _INLINE = frozenset(
     "a abbr b bdi bdo big cite data del dfn em font i ins mark nobr q rb ruby s small span "  # noqa: SIM905
@@ -48,6 +49,9 @@ class HtmlReader(HTMLParser):
             self.hidden_by = None  # a reading's end tag may be left out
         if self.hidden_by:
             return
+        if attrs:
+            start = self._position()
+            self._out.embed(read_attributes, [(start, start + len(self.get_starttag_text() or ""))])
         if tag in _OBJECTS:
             self._out.stand_in()
         if tag in _UNREAD_INLINE or tag in _UNREAD_BLOCKS or tag in _READINGS:

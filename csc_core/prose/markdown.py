@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import pyromark
 
 from csc_core.prose.collector import CODE_SPAN, TEMPLATE_COMMENT, TEMPLATE_TAG, TEX_MATH, Collector
 from csc_core.prose.dollars import without_plain_dollars
+from csc_core.prose.embedded import add_listing, read_front_matter
 from csc_core.prose.html import HtmlReader
-from csc_core.prose.lines import add_lines, are_fields, line_spans
+from csc_core.prose.lines import add_lines, are_fields, line_spans, read_plain_text
+from csc_core.prose.metadata import read_attributes
 from csc_core.prose.passage import OBJECT, Prose
 
 _OPTIONS = (
@@ -52,12 +54,17 @@ _MYST_PROSE = re.compile(r"\{(?:note|tip|hint|warning|caution|important|danger|a
 _LEFTOVERS = (
     # Emphasis that is unfinished or that CommonMark rejects (**注意：**请), labels and attributes
     r"(?P<drop>\*{2,}|~~|==(?=[^\s=])|(?<=[^\s=])==|\[\^[^][\s]++\]:?|^\[![\w-]+\][+-]? ?"
-    r"| ?\{ ?(?::|[#.][\w-]|[a-z]+=)[^{}]*+\}|:end_tab:)"
+    r"| ?\{ ?(?::|[#.][\w-]|[a-z-]+=)[^{}]*+\}|:end_tab:)"
     rf"|(?::[a-z_:]{{1,30}}:|\{{[a-z:]{{1,30}}\}})(?:{OBJECT}|`[^`]*+`)|{CODE_SPAN}"
     r"|\]\([^()\s]*+\)?|\]\[[^][]*+\]|</?[A-Za-z][\w.-]*+ [\w:-]++=[^<>]*+>?"
     r"|!\[[^][]*+\]\([^()]*+\)|\$ (?=[^$]*[\\=^_])[^$]*+\$"
     r"|(?<![^\s，。；：、（])#(?!\d++(?![/_-]))[\w/-]{1,40}+(?![\w#])"  # a tag of Obsidian
+    # Citations and cross-references, in Quarto and R Markdown
+    r"|\[-?@[^][]*+\]|@(?:fig|tbl|sec|eq|lst|thm)-[\w-]++|@ref\([^()]*+\)|\(ref:[^()]*+\)"
+    r"|(?<!\S)@(?![A-Za-z])[\w:-]{1,20}+(?!\w)"
 )
+_SHORTCODE = re.compile(r"\{(?:\{[<%]|%|[#.]|[a-z-]++=)[^{}]*+\}")
+_LINK_TITLE = re.compile(r"""\s(?:"([^"]*+)"|'([^']*+)')\s*+\)\Z""")
 _STYLES = frozenset(("Emphasis", "Strong", "Strikethrough"))
 _SILENT = frozenset(("FootnoteReference", "TaskListMarker"))
 # Correcting the text of these would change where they lead.
@@ -89,6 +96,8 @@ _DEFINITION = re.compile(rf"^[ \t>*+-]*+{_LABEL.pattern}:", re.MULTILINE)
 
 def read_markdown(out: Collector, mdx: bool = False) -> None:
     source = _to_commonmark(out.source, mdx)
+    if front := _FRONT_MATTER.match(out.source):
+        out.embed(partial(read_front_matter, toml=front[1] == "+++"), [(front.end(1), front.end())])
     defined = {_folded(label) for label in _DEFINITION.findall(source)}
     start, size = 0, _SECTION
     while start < len(source):
@@ -197,7 +206,7 @@ class _Reader:
             elif kind == "Start":
                 if start == stop:
                     return not self._html.hidden_by
-                self._open(*_split(content), start)
+                self._open(*_split(content), start, end)
             elif kind == "End":
                 self._close(_split(content)[0])
             elif kind == "SoftBreak":
@@ -229,7 +238,17 @@ class _Reader:
         self._byte = byte
         return self._offset
 
+    def _captions(self, start: int, end: int) -> None:
+        for shortcode in _SHORTCODE.finditer(self._out.written(start, end)):
+            self._out.embed(read_attributes, [(start + shortcode.start(), start + shortcode.end())])
+
+    def _link_title(self, start: int, end: int) -> None:
+        if title := _LINK_TITLE.search(self._source, start, end):
+            self._out.embed(read_plain_text, [title.span(title.lastindex or 0)])
+
     def _text(self, text: str, start: int, end: int) -> None:
+        if OBJECT in text or "{" in text:
+            self._captions(start, end)
         if self._source[start:end] != text:
             self._out.stand_in(text)
             return
@@ -249,8 +268,10 @@ class _Reader:
         else:
             self._out.wrap()
 
-    def _open(self, tag: str, details: Any, start: int) -> None:
+    def _open(self, tag: str, details: Any, start: int, end: int) -> None:
         if tag in ("Link", "Image"):
+            if details["title"] and details["link_type"] == "Inline":
+                self._link_title(self._at(start), self._at(end))
             if tag == "Image" or details["link_type"] in _NAMED_BY_TEXT:
                 self._out.stand_in()
             if details["link_type"] in _NAMED_BY_TEXT:
@@ -262,7 +283,9 @@ class _Reader:
             if tag == "HtmlBlock":
                 self._html_block()
             elif tag == "CodeBlock":
-                self._code_block(details)
+                self._code_block(details, self._at(start))
+            elif tag == "Heading" and self._out.written(at := self._at(start), at + 3) == ":::":
+                self._captions(at, self._at(end))
             elif self._mdx and tag == "Paragraph" and _ESM.match(self._source, self._at(start)):
                 self._skip_element()
 
@@ -292,8 +315,13 @@ class _Reader:
             self._html.read(self._source[lines[0][0] : lines[-1][1]], lines[0][0])
         self._out.end()
 
-    def _code_block(self, kind: Any) -> None:
+    def _code_block(self, kind: Any, opened: int) -> None:
         leaves = self._skip_element()
         if self._holds_prose(kind) and leaves:
             start, end = self._at(leaves[0][0]), self._at(leaves[-1][1])
             add_lines(self._out, line_spans(self._source, start, end))
+        elif leaves and kind != "Indented":
+            spans = [(self._at(start), self._at(end)) for start, end in leaves]
+            if kind["Fenced"].startswith("{"):  # a cell of R Markdown, with its figure's caption
+                self._out.embed(read_attributes, [(opened, spans[0][0])])
+            add_listing(self._out, kind["Fenced"], spans)

@@ -1,5 +1,10 @@
 """The tokens of our Pygments lexers for markup, and what each does to the passage."""
 
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
 from pygments.lexer import Lexer
 from pygments.token import Token
 
@@ -19,7 +24,7 @@ END_ASIDE = Token.EndAside
 
 def add_tokens(out: Collector, lexer: Lexer, start: int, end: int) -> None:
     """Lex a range of the source and collect its prose."""
-    for offset, token, value in lexer.get_tokens_unprocessed(out.source[start:end]):
+    for offset, token, value in _text_joined(lexer.get_tokens_unprocessed(out.source[start:end])):
         if token is TEXT:
             out.text(start + offset, start + offset + len(value))
         elif token is OBJECT:
@@ -38,3 +43,13 @@ def add_tokens(out: Collector, lexer: Lexer, start: int, end: int) -> None:
             out.begin_aside()
         elif token is END_ASIDE:
             out.end_aside()
+
+
+def _text_joined(tokens: Iterable[tuple[int, Any, str]]) -> Iterator[tuple[int, Any, str]]:
+    """The collector tells a space that pads markup only if it comes with its neighbours."""
+    for kind, run in groupby(tokens, itemgetter(1)):
+        if kind is TEXT:
+            offsets, _, values = zip(*run, strict=True)
+            yield offsets[0], kind, "".join(values)
+        else:
+            yield from run

@@ -141,3 +141,19 @@ def test_a_link_that_is_named_by_its_text_keeps_its_goal():
 @pytest.mark.parametrize("language", ["markdown", "rst"])
 def test_emphasis_goes_with_the_last_of_its_text(language):
     assert fix_at("我的 **的** 书", language, [(5, 6)], {"的": ""}) == "我的  书"
+
+
+@pytest.mark.parametrize(
+    ("language", "frame"),
+    [
+        ("org", "* TODO {0} A [1/2] :a:\n[[*{0} A]] [[{0} A][甲]] [[file:b.org::*按装 A]]\n"),
+        ("org", "* {0}\n<<按装>> [[按装]]\n"),
+        ("asciidoc", "== {0} A\n\n<<{0} A>> <<_{0}_a,甲>> xref:{0}-a[] <<b.adoc#_按装_a>>\n"),
+        ("asciidoc", "[[按装]]\n== {0}\n\n<<按装>>\n"),
+    ],
+)
+def test_links_follow_a_title(language, frame):
+    for source, expected in zip(
+        saved(frame.format("按装")), saved(frame.format(TERMS["按装"])), strict=True
+    ):
+        assert fix_at(source, language, typos(source, language)) == expected

@@ -44,7 +44,11 @@ AS_READ = {
     "第三步：双击桌面上的图表启动程序。",
     "crlf-bom-2": "欢应使用本软件，请先阅读用户协议。",
 }
-SENTENCES = [case["text"].strip() for name, case in CASES.items() if name not in AS_READ]
+SENTENCES = [
+    case["text"].strip()
+    for name, case in CASES.items()
+    if name not in AS_READ and not name.startswith("r2-")
+]
 FRAMES = [
     ("markdown", "> - **{}**\r\n"),
     ("markdown", "| `a` |\n|---|\n| [{}](a.md) |\n"),
@@ -56,6 +60,9 @@ FRAMES = [
     ("git-commit", "fix: {}\n\n# a\n"),
     ("srt", "1\n00:00:01,000 --> 00:00:02,000\n<i>{}</i>\n"),
     ("vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\n<v A>{}\n"),
+    ("ass", "Dialogue: 0,0:00:01.00,0:00:02.00,A,,0,0,0,,{\\b1}{}\n"),
+    ("asciidoc", "== A\n\n* *{}*\n"),
+    ("org", "* A\n- [[a][{}]]\n"),
     ("python", 'def f():\n    """{}"""\n'),
     ("java", "/**\n * {}\n */\nclass A { }\n"),
     ("go", "var a = 1 // {}\n"),

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -101,7 +102,15 @@ def test_comments_are_read_in_every_language(language):
         ("markdown", "正在写**粗体", ["正在写粗体"]),
         ("markdown", "正在写[链接](a/己经", ["正在写[链接\ufffc"]),
         ("markdown", "前文\n\n```\n己经", ["前文"]),
-        ("markdown", "---\ntitle: 己经\n", []),
+        ("markdown", "---\ntitle: 标题\nslug: 己经\n", ["标题"]),
+        (
+            "markdown",
+            "+++\ntitle = '甲' # 己经\ntags = ['己经']\n[a]\ntext = \"乙\\n丙\"\n+++",
+            ["甲", "乙", "丙"],
+        ),
+        ("markdown", "```c\n// teh\n```\n<img alt='teh'>", []),
+        ("markdown", "和/或，输入/输出", ["和/或，输入/输出"]),
+        ("ass", "Format: Start, Text\nDialogue: 0,前文,后文{己经", ["前文,后文"]),
         ("html", '<p>前文<a title="己经', ["前文"]),
         ("html", "<p>前文<code>己经<p>后文", ["前文\ufffc", "后文"]),
         ("latex", "前文$己经\n\n后文", ["前文\ufffc", "后文"]),
@@ -140,3 +149,29 @@ def test_a_language_comes_from_its_id_or_else_its_file_name():
     assert resolve_language("markdown", "a.mdx") == "mdx"
     assert resolve_language("unheard-of", "a.srt") == "srt"
     assert resolve_language("unheard-of") == "plaintext"
+
+
+@pytest.mark.parametrize(
+    ("language", "comment", "line"),
+    [
+        ("asciidoc", "// {}", "问提"),
+        ("org", "# {}", "问提"),
+        ("bibtex", "% {}", "@misc{a, title = {问提}}"),
+        ("ass", "; {}", "Dialogue: 0,0,0,,,0,0,0,,问提"),
+        ("ass", "Comment: 0,0,0,,,0,0,0,,{}", "Dialogue: 0,0,0,,,0,0,0,,问提"),
+    ],
+)
+def test_directives_count_in_comments(language, comment, line):
+    off, on, skip = (comment.format(f"csc:{name}") for name in ("off", "on", "ignore-next-line"))
+    source = "\n".join([off, line, on, skip, line, line])
+    assert [f.start for f in TYPOS.check(source, language)] == [source.rindex("问提")]
+
+
+@pytest.mark.parametrize("quoting", [None, "'", '"', "|", ">"])
+def test_fixed_front_matter_parses_to_the_same_structure(quoting):
+    def page(word):
+        text = f"😀 a: '{word}' \"#\" \\ {word}\n\n{word} " * 3
+        return {"问提": [{"title": text, "link": "问提"}], "description": [text, word]}
+
+    front = yaml.safe_dump(page("问提"), default_style=quoting, allow_unicode=True, width=30)
+    assert yaml.safe_load(fixed(f"---\n{front}---\n", "markdown")[4:-4]) == page("问题")
