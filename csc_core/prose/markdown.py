@@ -61,7 +61,7 @@ _LEFTOVERS = (
     r"|(?<![^\s，。；：、（])#(?!\d++(?![/_-]))[\w/-]{1,40}+(?![\w#])"  # a tag of Obsidian
     # Citations and cross-references, in Quarto and R Markdown
     r"|\[-?@[^][]*+\]|@(?:fig|tbl|sec|eq|lst|thm)-[\w-]++|@ref\([^()]*+\)|\(ref:[^()]*+\)"
-    r"|(?<!\S)@(?![A-Za-z])[\w:-]{1,20}+(?!\w)"
+    r"|(?<![^\s，。；：、（])@(?![A-Za-z])[\w:-]{1,20}+(?!\w)"
 )
 _SHORTCODE = re.compile(r"\{(?:\{[<%]|%|[#.]|[a-z-]++=)[^{}]*+\}")
 _LINK_TITLE = re.compile(r"""\s(?:"([^"]*+)"|'([^']*+)')\s*+\)\Z""")
