@@ -1,26 +1,49 @@
 """From arguments to a command's module, and from its failures to messages and exit codes."""
 
-import ast
 import errno
 import logging
 import os
-import pkgutil
 import sys
 from argparse import SUPPRESS, Action, ArgumentParser
 from collections.abc import Mapping, Sequence
 from importlib import import_module
-from pathlib import Path
+from typing import NamedTuple
 
 from csc_core.errors import CscError, describe_crash
 from csc_lsp.cli.terminal import NoticeHandler, notify, prepare_streams
 
 ERROR = 2
-_FOLDER = Path(__file__).with_name("commands")
-_COMMANDS = ("check", "fix", "words", "sets", "model")
-# `csc-lsp train X` is the module train_X.
-_GROUPS = {
-    "train": "Train a model, or adapt one to a team's own text.",
-    "eval": "Measure a model on labelled data.",
+
+
+class _Command(NamedTuple):
+    summary: str
+    module: str = ""  # in `commands`, with `add_arguments(parser)` and `run(args)`
+    members: "Mapping[str, _Command] | None" = None  # of a group, which has no module
+
+
+_COMMANDS = {
+    "check": _Command("Report the typos in files, folders or standard input.", "check"),
+    "fix": _Command("Mend typos, asking before each change.", "fix"),
+    "words": _Command("Propose dictionary entries: terms that files repeat.", "words"),
+    "sets": _Command("Propose confusion sets from a word list.", "sets"),
+    "model": _Command("Download the base model's encoder, or show which models are here.", "model"),
+    "train": _Command(
+        "Train a model, or adapt one to a team's own text.",
+        members={
+            "chinese": _Command("Adapt a Chinese model, or train one anew.", "train_chinese"),
+            "sets": _Command("Train the project's `confusion_sets` on its text.", "train_sets"),
+            "spelling": _Command("Rank spelling suggestions by a team's text.", "train_spelling"),
+        },
+    ),
+    "eval": _Command(
+        "Measure a model on labelled data.",
+        members={
+            "chinese": _Command("Score the Chinese checker on pairs or documents.", "eval_chinese"),
+            "confusables": _Command("Score the methods for confusable words.", "eval_confusables"),
+            "paper": _Command("Train and score the pointer-network paper's methods.", "eval_paper"),
+            "spelling": _Command("Score the spelling rule beside plain Hunspell.", "eval_spelling"),
+        },
+    ),
 }
 
 
@@ -43,7 +66,7 @@ def dispatch(arguments: Sequence[str]) -> int:
     except Exception as error:
         if os.environ.get("CSC_TRACEBACK"):
             raise
-        if isinstance(error, ModuleNotFoundError) and arguments[0] in _GROUPS:
+        if isinstance(error, ModuleNotFoundError) and arguments[0] in ("train", "eval"):
             notify(f'{error}; in a clone of csc-lsp, run: pip install ".[train]"')
         else:
             notify(f"internal error: {describe_crash(error)}; CSC_TRACEBACK=1 shows more")
@@ -75,34 +98,22 @@ def _parser(arguments: Sequence[str]) -> ArgumentParser:
     parser.add_argument(
         "--version", action=_Version, nargs=0, default=SUPPRESS, help="print the version"
     )
-    _add_commands(parser, {name: name for name in (*_COMMANDS, *_GROUPS)}, arguments)
+    _add_commands(parser, _COMMANDS, arguments)
     return parser
 
 
 def _add_commands(
-    parser: ArgumentParser, modules: Mapping[str, str], arguments: Sequence[str]
+    parser: ArgumentParser, commands: Mapping[str, _Command], arguments: Sequence[str]
 ) -> None:
-    """Import only the command that the arguments name; with none, list them all."""
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    if not arguments or arguments[0] not in modules:
-        for name, module in modules.items():
-            commands.add_parser(name, help=_summary(module))
-        return
-    module = modules[arguments[0]]
-    command = commands.add_parser(arguments[0], description=_summary(module))
-    if module in _GROUPS:
-        names = (info.name for info in pkgutil.iter_modules([str(_FOLDER)]))
-        members = {n.partition("_")[2]: n for n in names if n.startswith(f"{module}_")}
-        _add_commands(command, members, arguments[1:])
-    else:
-        loaded = import_module(f"{__package__}.commands.{module}")
-        loaded.add_arguments(command)
-        command.set_defaults(run_command=loaded.run)
-
-
-def _summary(module: str) -> str:
-    """The first line of a command's docstring, read without importing it."""
-    if module in _GROUPS:
-        return _GROUPS[module]
-    docstring = ast.get_docstring(ast.parse((_FOLDER / f"{module}.py").read_bytes())) or ""
-    return docstring.partition("\n")[0]
+    """List every command, but import only the one that the arguments name."""
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, command in commands.items():
+        subparser = subparsers.add_parser(name, help=command.summary, description=command.summary)
+        if name not in arguments[:1]:
+            continue
+        if command.members:
+            _add_commands(subparser, command.members, arguments[1:])
+        else:
+            module = import_module(f"{__package__}.commands.{command.module}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run_command=module.run)
