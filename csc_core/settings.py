@@ -177,7 +177,7 @@ def _confusion_set(members: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
-    from csc_core.project.patterns import setting_patterns
+    from csc_core.text.patterns import setting_patterns
 
     for pattern in patterns:
         try:

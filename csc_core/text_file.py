@@ -36,7 +36,7 @@ class TextFile:
 
     def edited(self, edits: Iterable[TextEdit]) -> bytes:
         """The file's bytes after edits of `text` that are sorted and do not overlap."""
-        changes = list(map(self._narrowed, edits))
+        changes = [narrowed(self.text, edit) for edit in edits]
         if cause := self.lacks("".join(new for _, _, new in changes)):
             raise CscError(f"{self.name}: {cause}")
         text = self.bom + apply_edits(self.text, changes)
@@ -54,11 +54,6 @@ class TextFile:
             raise CscError(f"{self.name}: saving it as {self.codec} would alter other text")
         return data
 
-    def _narrowed(self, edit: TextEdit) -> TextEdit:
-        start, end, new = edit
-        head, tail = shared_ends([self.text[start:end], new])
-        return TextEdit(start + head, end - tail, new[head : len(new) - tail])
-
     def _skip(self, position: int, text: str) -> int:
         """Where `text` ends in `data`, given that it begins at `position`."""
         for line in text.splitlines(keepends=True):
@@ -73,10 +68,21 @@ class TextFile:
         return position
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> TextFile:
-    """Decode the bytes of the file called `name`; raise CscError unless they are text."""
+def narrowed(source: str, edit: TextEdit) -> TextEdit:
+    """The same edit, without the ends that it leaves as they are."""
+    start, end, new = edit
+    head, tail = shared_ends([source[start:end], new])
+    return TextEdit(start + head, end - tail, new[head : len(new) - tail])
+
+
+def require_small(data: bytes, name: str) -> None:
     if len(data) > MAX_BYTES:
         raise CscError(f"{name}: too large: the limit is {MAX_BYTES // 10**6} MB")
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> TextFile:
+    """Decode the bytes of the file called `name`; raise CscError unless they are text."""
+    require_small(data, name)
     encoding = encoding or detect(data, name)
     try:
         codec = exact_codec(encoding, data)

@@ -13,9 +13,9 @@ from typing import Any
 from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.project.dictionary import DICTIONARY_FILE, read_words
-from csc_core.project.patterns import setting_patterns
 from csc_core.settings import KEYS, Settings
 from csc_core.text.lines import LINE_END, line_end_of
+from csc_core.text.patterns import setting_patterns
 from csc_core.text_file import decode_with_hint, read_bytes, update_text
 
 SETTINGS_FILE = ".csc.toml"

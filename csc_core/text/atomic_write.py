@@ -16,10 +16,11 @@ from csc_core.errors import CscError
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
-def write_file(path: Path, data: bytes, *, over: bytes | None = None) -> None:
+def write_file(path: Path, data: bytes, *, over: bytes | None = None, mode: int = 0o666) -> None:
     """Write `data` to `path` in one step, or raise CscError and leave it as it was.
 
-    Without `over` the file is ours: whatever has that name, a link included, is replaced.
+    Without `over` the file is ours: whatever has that name, a link included, is replaced
+    by a file with `mode`, less the umask.
     With it the file is a user's, and must still hold those bytes (none, if it does not exist).
     Its links, owner, permissions, ACL and extended attributes are all kept.
     """
@@ -36,7 +37,7 @@ def write_file(path: Path, data: bytes, *, over: bytes | None = None) -> None:
                     return
             else:
                 _require_unchanged(path, b"", over or b"")
-                _create(draft, data, 0o666)
+                _create(draft, data, mode)
             draft.replace(target)
         except OSError as error:
             raise CscError(f"{path}: cannot be written: {error.strerror}") from error

@@ -2,14 +2,20 @@
 
 import hashlib
 import os
-import subprocess
+from contextlib import suppress
 from difflib import SequenceMatcher
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from csc_core.containers import open_container
 from csc_core.errors import CscError
+from csc_core.project.git import GitError, fields, git, repository_of
 from csc_core.text.lines import LINE_END
-from csc_core.text_file import decode
 from csc_lsp.cli.inputs import Document
+from csc_lsp.cli.terminal import notify
+
+_SUBMODULE_MODE = b"160000"
 
 
 class Changes:
@@ -18,63 +24,110 @@ class Changes:
 
     def __init__(self, revision: str, encoding: str | None) -> None:
         self._revision, self._encoding = revision, encoding
-        self._repositories: dict[Path, dict[str, str]] = {}
+        self._snapshots: dict[Path, _Snapshot] = {}
 
     def changed_lines(self, document: Document) -> set[int]:
         """The numbers, from 1, of the lines that are new or differ."""
-        path = document.path.resolve()
-        top = next((folder for folder in path.parents if (folder / ".git").exists()), None)
+        path, file = document.path.resolve(), document.file
+        top = repository_of(path.parent)
         if top is None:
             raise CscError(f"{document.name}: --since needs a git repository, and this is in none")
-        if top not in self._repositories:
-            self._repositories[top] = _old_blobs(top, self._base_commit(top))
-        name = path.relative_to(top).as_posix()
-        blob = self._repositories[top].get(name)
-        if blob == _blob_id(document.file.data):  # spares most files a process
+        snapshot = self._snapshot(top)
+        blob = snapshot.ids.get(path.relative_to(top).as_posix())
+        if blob == _blob_id(file.data):  # spares most files a process
             return set()
-        data = _git(top, "cat-file", "blob", blob).stdout if blob else b""
+        old = ""
+        if blob:
+            data = snapshot.read("cat-file", "blob", blob)
+            with suppress(CscError):
+                old = open_container(document.path, data, self._encoding).source
+        return _new_lines(LINE_END.split(old), LINE_END.split(file.source))
+
+    def _snapshot(self, top: Path) -> "_Snapshot":
+        if top not in self._snapshots:
+            self._snapshots[top] = _Snapshot(top, self._base_commit(top))
+        return self._snapshots[top]
+
+    def _base_commit(self, top: Path) -> str | None:
+        """Where HEAD branched from the revision, so that others' later changes do not count.
+
+        For a submodule it is the commit that the outer repository then held; None if it is new.
+        """
+        outer = None if Path.cwd().is_relative_to(top) else repository_of(top.parent)
+        if outer:
+            name = top.relative_to(outer).as_posix()
+            entry = b""
+            with suppress(GitError):
+                entry = git(outer, "ls-files", "--stage", "--", name)
+            if entry.startswith(_SUBMODULE_MODE):
+                return self._snapshot(outer).ids.get(name)
         try:
-            old = decode(data, name, self._encoding).text
-        except CscError:
-            old = ""
-        return _new_lines(LINE_END.split(old), LINE_END.split(document.file.text))
-
-    def _base_commit(self, top: Path) -> str:
-        """Where HEAD branched from the revision, so that others' later changes do not count."""
-        found = _git(
-            top, "rev-parse", "--verify", "--end-of-options", f"{self._revision}^{{commit}}"
-        )
-        if found.returncode:
-            cause = found.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise CscError(
-                f"--since: cannot find {self._revision!r} in {top} (git: {cause}); "
-                "a shallow clone must fetch it first"
+            found = git(
+                top, "rev-parse", "--verify", "--end-of-options", f"{self._revision}^{{commit}}"
             )
-        commit = found.stdout.decode().strip()
-        return _git(top, "merge-base", commit, "HEAD").stdout.decode().strip() or commit
+        except GitError as error:
+            raise CscError(
+                f"--since: cannot find {self._revision!r} in {top} ({error}); "
+                "a shallow clone must fetch it first"
+            ) from error
+        with suppress(GitError):
+            found = git(top, "merge-base", found.decode().strip(), "HEAD")
+        return found.decode().strip()
 
 
-def _git(top: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
-    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"  # or Windows runs a repository's git.exe
-    try:
-        return subprocess.run(
-            ["git", "-C", str(top), "-c", "core.fsmonitor=false", *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env={**os.environ, "GIT_NO_LAZY_FETCH": "1"},
+class _Snapshot:
+    """A repository at one commit, of which a partial clone may hold only some."""
+
+    def __init__(self, top: Path, commit: str | None) -> None:
+        self._top, self._commit = top, commit or ""
+        self._fetched: TemporaryDirectory[str] | None = None
+
+    @cached_property
+    def ids(self) -> dict[str, str]:
+        """The id of each file's content and each submodule's commit, by the name it has now."""
+        if not self._commit:
+            return {}
+        listing = fields(self.read("ls-tree", "-r", "-z", self._commit))
+        entries = (line.partition("\t") for line in listing)
+        ids = {name: details.split()[2] for details, _, name in entries}
+        renames = fields(
+            self.read("diff-index", "--cached", "-M", "--diff-filter=R", "-z", self._commit)
         )
-    except OSError as error:
-        raise CscError(f"--since needs git, which cannot be run: {error.strerror}") from error
+        return ids | {new: ids[old] for old, new in zip(renames[1::3], renames[2::3], strict=True)}
 
+    def read(self, *arguments: str) -> bytes:
+        try:
+            if self._fetched is None:
+                with suppress(GitError):
+                    return git(self._top, *arguments)
+                self._fetched = TemporaryDirectory(ignore_cleanup_errors=True)
+                self._fetch(Path(self._fetched.name))
+            objects = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": f"{self._fetched.name}/objects"}
+            return git(self._top, *arguments, env=objects)
+        except GitError as error:
+            raise CscError(
+                f"--since: {self._top} lacks the files of {self._commit[:12]} ({error}); "
+                "fetch them, or clone without --filter"
+            ) from error
 
-def _old_blobs(top: Path, commit: str) -> dict[str, str]:
-    """The id of each file's content at `commit`, by the name that the file has now."""
-    listing = os.fsdecode(_git(top, "ls-tree", "-r", "-z", commit).stdout).split("\0")[:-1]
-    entries = (line.partition("\t") for line in listing)
-    blobs = {name: details.split()[2] for details, _, name in entries}
-    renames = _git(top, "diff-index", "--cached", "-M", "--diff-filter=R", "-z", commit)
-    fields = os.fsdecode(renames.stdout).split("\0")
-    return blobs | {new: blobs[old] for old, new in zip(fields[1::3], fields[2::3], strict=True)}
+    def _fetch(self, folder: Path) -> None:
+        """Fetch into a repository of our own, so that no program named in this one's settings
+        runs. Only the remote's address and the header that signs CI in are taken from them."""
+        listed = fields(git(self._top, "config", "--local", "--includes", "-z", "--list"))
+        config = dict(entry.partition("\n")[::2] for entry in listed)
+        promisors = (key for key in config if key.endswith(".promisor"))
+        url = config.get(next(promisors, "remote.origin.promisor").replace(".promisor", ".url"))
+        if url is None:
+            raise GitError("it has no remote")
+        headers = [item for item in config.items() if item[0].endswith(".extraheader")]
+        env = {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
+        for n, (key, value) in enumerate(headers, int(os.environ.get("GIT_CONFIG_COUNT") or 0)):
+            env |= {f"GIT_CONFIG_KEY_{n}": key, f"GIT_CONFIG_VALUE_{n}": value}
+            env["GIT_CONFIG_COUNT"] = str(n + 1)
+        notify(f"fetching the files of {self._commit[:12]}, which {self._top} lacks")
+        git(folder, "init", "--bare")
+        fetch = ("fetch", "--quiet", "--depth=1", "--no-tags", "--", url, self._commit)
+        git(self._top, f"--git-dir={folder}", *fetch, env=env)
 
 
 def _blob_id(data: bytes) -> str:

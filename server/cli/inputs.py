@@ -2,30 +2,34 @@
 
 import glob
 import os
+import re
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from csc_core.containers import Container, is_known, open_container
 from csc_core.errors import CscError
 from csc_core.project.settings_files import absolute, is_excluded, settings_for
-from csc_core.prose import extract, resolve_language
 from csc_core.settings import Settings
 from csc_core.text.lines import Lines
-from csc_core.text_file import MAX_BYTES, TextFile, decode, read_text
+from csc_core.text_file import MAX_BYTES, read_bytes
 from csc_lsp.cli.options import flags_of
 from csc_lsp.cli.progress import Bar
 from csc_lsp.cli.terminal import notify
 
 STDIN = "-"
+# Windows PowerShell pipes ASCII, with a ? for each other character. People put theirs after a word.
+_QUESTION_MARKS = re.compile(r"(?<![A-Za-z?])\?{4,}|\?{6,}|\A\W*\?\?\W*\Z")
 
 
 @dataclass(frozen=True)
 class Document:
     path: Path
-    file: TextFile
+    file: Container
     settings: Settings
 
     @cached_property
@@ -34,17 +38,27 @@ class Document:
 
     @cached_property
     def relative_name(self) -> str:
-        """The name from the working folder, if the file is in it, as patches and CI need it."""
-        path, here = absolute(self.path), Path.cwd()
-        return _shown(path.relative_to(here) if path.is_relative_to(here) else path)
+        """The name from the working folder, if the file is in it, as patches need it."""
+        return self._name_from(Path.cwd())
 
-    @property
-    def language(self) -> str:
-        return resolve_language("plaintext", self.path.name)
+    @cached_property
+    def repository_name(self) -> str:
+        """The name from the top of the repository, as code hosts need it."""
+        from csc_core.project.git import repository_of
+
+        path, top = absolute(self.path), repository_of(Path.cwd())
+        if not (top and path.is_relative_to(top)):
+            top = repository_of(path.parent)
+        return self._name_from(top or Path.cwd())
+
+    def _name_from(self, folder: Path) -> str:
+        path = absolute(self.path)
+        return _shown(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
     @cached_property
     def lines(self) -> Lines:
-        return Lines(self.file.text)
+        """Those of the file's `source`, in which reports count."""
+        return Lines(self.file.source)
 
 
 class Inputs:
@@ -52,6 +66,7 @@ class Inputs:
 
     def __init__(self, args: Namespace) -> None:
         self.errors: dict[str, None] = {}  # an ordered set
+        self._passed_over: set[Path] = set()
         self._flags = flags_of(args)
         self._encoding: str | None = args.encoding
         self._settings: dict[str, tuple[Settings, list[str]]] = {}
@@ -69,10 +84,15 @@ class Inputs:
     def prose(self, document: Document) -> list[str]:
         """The text of each passage; none, and an error, if the document is refused."""
         try:
-            return [passage.text for passage in extract(document.file.text, document.language)]
+            return [passage.text for passage in document.file.passages()]
         except CscError as error:
             self.fail(f"{document.name}: {error}")
             return []
+
+    def unread_kinds(self) -> Counter[str]:
+        """How many files of each unknown kind the walks met."""
+        unread = self._passed_over.difference(map(absolute, self.paths))
+        return Counter(path.suffix.lower() or "without extension" for path in sorted(unread))
 
     def exit_status(self, findings: int) -> int:
         return 2 if self.errors else int(findings > 0)
@@ -90,12 +110,19 @@ class Inputs:
             except CscError as error:
                 self.fail(str(error))
 
-    def _read(self, path: Path) -> TextFile:
-        if self._reads_stdin and absolute(path) == absolute(self._stdin):
-            if sys.stdin is None:
-                raise CscError(f"{path}: standard input is closed")
-            return decode(sys.stdin.buffer.read(MAX_BYTES + 1), str(path), self._encoding)
-        return read_text(path, self._encoding)
+    def _read(self, path: Path) -> Container:
+        if not (self._reads_stdin and absolute(path) == absolute(self._stdin)):
+            return open_container(path, read_bytes(path), self._encoding)
+        if sys.stdin is None:
+            raise CscError(f"{path}: standard input is closed")
+        file = open_container(path, sys.stdin.buffer.read(MAX_BYTES + 1), self._encoding)
+        if not self._encoding and file.text.isascii() and _QUESTION_MARKS.search(file.text):
+            raise CscError(
+                f"{path}: its Chinese seems to have become ???? on the way; name the file, or in "
+                "PowerShell set $OutputEncoding = [Text.Encoding]::UTF8 "
+                "(if the marks are meant, give --encoding utf-8)"
+            )
+        return file
 
     def _expand(self, name: str) -> Iterator[Path]:
         path = self._stdin if name == STDIN else Path(name)
@@ -104,7 +131,11 @@ class Inputs:
         elif name != STDIN and os.path.isdir(name):  # noqa: PTH112 (Path's may raise)
             from csc_core.project.walk import walk
 
-            yield from walk(path, self._is_excluded, self.fail, self._encoding)
+            for file in walk(path, self._is_excluded, self.fail, self._encoding):
+                if is_known(file):
+                    yield file
+                else:
+                    self._passed_over.add(absolute(file))
         else:
             yield path
 

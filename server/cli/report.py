@@ -2,26 +2,35 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from csc_core import CheckError, CscError, Engine, Finding, ModelError
 from csc_core.finding import Progress
 from csc_core.settings import Settings
 from csc_lsp.cli.inputs import Document
 from csc_lsp.cli.progress import DownloadBar
-from csc_lsp.cli.terminal import user_locale
 from csc_lsp.messages import message
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Report:
     """A finding in its document. Lines and columns count from 1, and no finding spans lines."""
 
     document: Document
-    finding: Finding
+    found: Finding  # in the file's `text`, as a person reads it
+
+    @cached_property
+    def finding(self) -> Finding:
+        """In the file's `source`, where a notebook may spell it with escapes."""
+        return self.document.file.to_source(self.found)
 
     @property
     def text(self) -> str:
-        return self.document.file.text[self.finding.start : self.finding.end]
+        return self.document.file.source[self.finding.start : self.finding.end]
+
+    @property
+    def typo(self) -> str:
+        return self.document.file.text[self.found.start : self.found.end]
 
     @property
     def line(self) -> int:
@@ -33,7 +42,7 @@ class Report:
 
     @property
     def message(self) -> str:
-        return message(self.finding, self.text, user_locale())
+        return message(self.found, self.typo)
 
 
 class Reporter:
@@ -53,7 +62,9 @@ class Reporter:
             return []
         engine = self._engine_for(settings)
         try:
-            findings = engine.check(document.file.text, document.language, self._progress)
+            findings = engine.check_sections(
+                document.file.text, document.file.sections, self._progress
+            )
         except CscError as error:
             self._fail(f"{document.name}: {error}")
             if not isinstance(error, CheckError):

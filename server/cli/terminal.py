@@ -59,11 +59,6 @@ class NoticeHandler(logging.Handler):
         notify(record.getMessage())
 
 
-def user_locale() -> str:
-    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    return next(filter(None, names), "en")
-
-
 def styled(text: str, code: str) -> str:
     """Colour `text` with an SGR code, where stdout is a terminal that wants colour."""
     # The old Windows console, which prints the codes, has neither variable.

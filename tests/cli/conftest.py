@@ -68,3 +68,15 @@ def csc(write, monkeypatch, capsysbinary):
         return Outcome(status, out, err.decode())
 
     return csc
+
+
+@pytest.fixture
+def found(csc):
+    """Where `check` finds something, as path:line."""
+
+    def found(*arguments, **options):
+        outcome = csc("check", *arguments, "--format", "json", **options)
+        assert outcome.status == bool(outcome.findings), outcome.err
+        return [f"{finding['path']}:{finding['line']}" for finding in outcome.findings]
+
+    return found

@@ -1,32 +1,17 @@
 import json
 import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 
 import jsonschema
 import pytest
+from repositories import git
 
-from csc_core import Rule
+from csc_core import Engine, Finding, Rule
 from csc_lsp.cli.dispatch import dispatch
 
 pytestmark = pytest.mark.usefixtures("terms_only")
-
-
-@pytest.fixture
-def found(csc):
-    def found(*arguments, **options):
-        outcome = csc("check", *arguments, "--format", "json", **options)
-        assert outcome.status == bool(outcome.findings), outcome.err
-        return [f"{finding['path']}:{finding['line']}" for finding in outcome.findings]
-
-    return found
-
-
-def git(*arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
-    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
 
 
 def test_json_counts_code_points_after_the_bom(csc, write):
@@ -35,7 +20,7 @@ def test_json_counts_code_points_after_the_bom(csc, write):
     assert (outcome.status, outcome.err) == (1, "")
     assert outcome.out == (
         '{"path": "a.MD", "line": 3, "column": 3, "start": 11, "end": 13, "text": "帐号", '
-        '"rule": "term", "confidence": 1.0, "suggestions": ["账号"]}\n'
+        '"rule": "term", "confidence": 1.0, "suggestions": ["账号"], "severity": "warning"}\n'
     )
 
 
@@ -63,10 +48,13 @@ def test_text_cannot_steer_a_terminal(csc, write, format):
 
 def test_github_commands_escape_their_values(csc, write):
     write("a,b:%\n::error::.txt", "的帐号")
-    warning, error = csc("check", str(Path.cwd()), "gone", "--format", "github").out.splitlines()
+    warning, total, error = csc(
+        "check", str(Path.cwd()), "gone", "--format", "github"
+    ).out.splitlines()
     assert warning.startswith(
         "::warning file=a%2Cb%3A%25%0A%3A%3Aerror%3A%3A.txt,line=1,endLine=1,col=2,endColumn=4,"
     )
+    assert total == "csc-lsp: 1 finding in all"
     assert error.startswith("::error title=csc-lsp::gone: ")
 
 
@@ -104,7 +92,7 @@ def test_every_kind_of_file_as_people_save_it(found, write, encoding, line_end):
 
     document = "# 說明\n\n請先登入你的帳號。\n\n這個軟體已經更新，請到網路上下載軟體工程手冊。\n"
     keys = f"""# 這是我們的專案設定，請不要隨便修改
-disable = {json.dumps(list(Rule)[:-2])}
+disable = {json.dumps([rule for rule in Rule if rule != "term"])}
 replace = {{ "帳號" = "帳戶", "軟體工" = "軟件工" }}
 """
     files = {
@@ -303,3 +291,33 @@ def test_the_real_model_with_flags_words_and_directives(csc, write):
     assert csc("check", "real", "--disable", f"term,{finding['rule']}").status == 0
     write("real/.csc-words.txt", "问提\r\n", "utf-8-sig")
     assert csc("check", "real").status == 0
+
+
+def test_chinese_that_powershell_turned_into_question_marks(csc):
+    for text in ("如果遇到问提，请联系我们。\r\n", "# 安装\r\n\r\n先用 pip 安装这个包。", "帐号"):
+        outcome = csc("check", "-", stdin=text.encode("ascii", "replace"))
+        assert outcome.status == 2 and "$OutputEncoding" in outcome.err
+    for text in ("What???? a ?? b", "真的吗????????"):
+        assert csc("check", "-", stdin=text.encode()).status == 0
+    assert csc("check", "-", "--encoding", "utf-8", stdin=b"??????").status == 0
+
+
+def test_a_deletion_is_named(csc, write, monkeypatch):
+    finding = Finding(1, 2, Rule.EXTRA, 0.9, ("", "登"))
+    monkeypatch.setattr(Engine, "check_sections", lambda *_: [finding])
+    write("a.txt", "请登陆")
+    assert "delete" in csc("check", "a.txt").out.splitlines()[2]
+    assert "delete" in csc("fix", "a.txt").out.splitlines()[3]
+
+
+@pytest.mark.parametrize(
+    ("severity", "status", "command"),
+    [("error", 1, "error"), ("warning", 1, "warning"), ("information", 0, "notice")],
+)
+def test_only_errors_and_warnings_fail(csc, write, severity, status, command):
+    write(".csc.toml", Path(".csc.toml").read_text("utf-8") + f'severity.term = "{severity}"')
+    write("a.txt", "帐号")
+    outcome = csc("check", "a.txt", "--format", "json")
+    assert (outcome.status, outcome.findings[0]["severity"]) == (status, severity)
+    assert csc("check", "a.txt", "--format", "github").out.startswith(f"::{command} file=")
+    assert csc("fix", "a.txt", stdin=b"n\n").status == status

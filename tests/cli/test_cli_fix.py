@@ -107,3 +107,9 @@ def test_the_real_model(csc, write):
     file = write("real/a.md", "如果遇到问**提**，请联系我们。\r\n")
     assert csc("fix", "real", stdin=b"y\n").status == 0
     assert file.read_bytes().decode() == "如果遇到问**题**，请联系我们。\r\n"
+
+
+def test_a_link_to_the_file_itself_follows_its_heading(csc, write):
+    file = write("a.md", "# 帐号\n\n[甲](a.md#帐号) [乙](b.md#帐号)\n")
+    assert csc("fix", "a.md", stdin=b"y\n").status == 0
+    assert file.read_text("utf-8") == "# 账号\n\n[甲](a.md#账号) [乙](b.md#帐号)\n"

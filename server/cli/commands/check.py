@@ -28,12 +28,21 @@ def run(args: Namespace) -> int:
     for output in FORMATS[args.format](_reports(inputs, changes, tally), inputs.errors):
         clear_bars()
         print(output, flush=True)
+    unread = _unread(inputs.unread_kinds())
     if args.format == "text":
         errors = f", {counted(len(inputs.errors), 'error')}" if inputs.errors else ""
-        notify(
-            f"{counted(tally['findings'], 'finding')} in {counted(tally['files'], 'file')}{errors}"
-        )
-    return inputs.exit_status(tally["findings"])
+        found = f"{counted(tally['findings'], 'finding')} in {counted(tally['files'], 'file')}"
+        notify("; ".join(filter(None, (found + errors, unread))))
+    elif unread:
+        notify(unread)
+    return inputs.exit_status(tally["failing"])
+
+
+def _unread(kinds: Counter[str]) -> str:
+    if not kinds:
+        return ""
+    listed = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
+    return f"{counted(kinds.total(), 'file')} not read ({listed})"
 
 
 def _reports(inputs: Inputs, changes: Changes | None, tally: Counter[str]) -> Iterator[Report]:
@@ -49,4 +58,5 @@ def _reports(inputs: Inputs, changes: Changes | None, tally: Counter[str]) -> It
         if lines is None or lines:
             reports = [r for r in reporter.check(document) if lines is None or r.line in lines]
             tally["findings"] += len(reports)
+            tally["failing"] += sum(report.found.severity.fails for report in reports)
             yield from reports

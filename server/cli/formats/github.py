@@ -2,17 +2,21 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from csc_core.rules import Severity
 from csc_lsp.cli.report import Report
-from csc_lsp.cli.terminal import printable
+from csc_lsp.cli.terminal import counted, printable
 
+_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 _DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _PROPERTY = {**_DATA, ":": "%3A", ",": "%2C"}
 
 
 def render(reports: Iterable[Report], errors: Collection[str]) -> Iterator[str]:
+    total = 0
     for report in reports:
+        total += 1
         properties = {
-            "file": report.document.relative_name,
+            "file": report.document.repository_name,
             "line": report.line,
             "endLine": report.line,
             "col": report.column,
@@ -20,7 +24,10 @@ def render(reports: Iterable[Report], errors: Collection[str]) -> Iterator[str]:
             "title": f"csc-lsp ({report.finding.rule})",
         }
         listed = ",".join(f"{key}={_escape(value, _PROPERTY)}" for key, value in properties.items())
-        yield f"::warning {listed}::{_escape(report.message, _DATA)}"
+        level = _LEVELS.get(report.finding.severity, "notice")
+        yield f"::{level} {listed}::{_escape(report.message, _DATA)}"
+    if total:  # GitHub shows only ten annotations of a level for each step
+        yield f"csc-lsp: {counted(total, 'finding')} in all"
     for error in errors:
         yield f"::error title=csc-lsp::{_escape(error, _DATA)}"
 

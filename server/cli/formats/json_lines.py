@@ -21,6 +21,7 @@ def render(reports: Iterable[Report], errors: Collection[str]) -> Iterator[str]:
                 "rule": finding.rule,
                 "confidence": round(finding.confidence, 4),
                 "suggestions": finding.suggestions,
+                "severity": finding.severity,
             }
         )
 

@@ -54,7 +54,7 @@ def _rule(rule: Rule) -> dict[str, object]:
 
 
 def _result(report: Report) -> dict[str, object]:
-    name, finding = report.document.relative_name, report.finding
+    name, finding = report.document.repository_name, report.finding
     uri = Path(name).as_uri() if Path(name).is_absolute() else quote(name, errors="surrogateescape")
     region = {
         "startLine": report.line,

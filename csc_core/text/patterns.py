@@ -36,11 +36,11 @@ class _Pattern:
         body = line.removeprefix("!").removesuffix("/")
         if not body:
             raise ValueError("it names nothing")
-        names = body.removeprefix("/").split("/") if "/" in body else ["**", body]
-        if names[-1] == "**":  # what is inside, but not the folder itself
-            names.append("*")
-        segments = tuple(_SPECIAL.sub(_for_fnmatch, name) for name in names)
-        return cls(segments, line.startswith("!"), line.endswith("/"))
+        glob = _SPECIAL.sub(_for_fnmatch, body.removeprefix("/"))
+        segments = glob.split("/") if "/" in body else ["**", glob]
+        if segments[-1] == "**":  # what is inside, but not the folder itself
+            segments.append("*")
+        return cls(tuple(segments), line.startswith("!"), line.endswith("/"))
 
     def matches(self, names: Sequence[str], is_folder: bool) -> bool:
         if (self.folders_only and not is_folder) or not fnmatchcase(names[-1], self.segments[-1]):
@@ -64,14 +64,14 @@ def _for_fnmatch(special: re.Match[str]) -> str:
     if not special["set"]:
         raise ValueError(f"its {special[0]} is incomplete")
     members = _IN_SET.sub(lambda part: part[1] or _SET_PARTS.get(part[0], ""), special["set"])
-    return f"[{members}]"
+    return f"[{members}]".replace("/", "\0")  # no name holds either
 
 
 class Patterns:
     """Names are relative to the patterns' own folder, and have `/` between their parts."""
 
     def __init__(self, lines: Iterable[str], *, strict: bool = False) -> None:
-        """A malformed line raises ValueError if `strict`; otherwise it is passed over, as by git."""
+        """A malformed line raises ValueError if `strict`; otherwise it is passed over."""
         self._patterns: list[_Pattern] = []
         for line in lines:
             if line.strip() and not line.startswith("#"):
