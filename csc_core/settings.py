@@ -74,7 +74,9 @@ class Settings:
         ),
     )
     confusion_sets: tuple[tuple[str, ...], ...] = _key(
-        (), N_('Your own sets of words that get mixed up, such as `[["affect", "effect"]]`.')
+        (),
+        N_('Your own sets of words that get mixed up, such as `[["affect", "effect"]]`.'),
+        items={"minItems": 2},
     )
     replace: Mapping[str, str] = _key(
         {}, N_("Spellings to rule out, each with the one to use, such as 帐号 → 账号.")

@@ -75,6 +75,8 @@ def _schema(key: str) -> Json:
             return {"type": "object", "properties": each, "additionalProperties": False}
         return node
 
+    if "items" in about:
+        schema["items"] |= about["items"]
     examples = {"examples": about["examples"]} if "examples" in about else {}
     default = getattr(Settings(), key)
     return {**json.loads(json.dumps(schema), object_hook=plain), **examples, "default": default}
