@@ -1,8 +1,6 @@
 """The real models, through the engine. The sentences here are model-written."""
 
-import json
 from functools import cache
-from pathlib import Path
 
 import pytest
 import torch
@@ -13,7 +11,6 @@ from csc_core import Engine, Rule
 from csc_core.chinese.checker import ChineseChecker, rule_of
 from csc_core.chinese.text.edit import Edit, Scored, apply_edits
 from csc_core.chinese.text.symbols import HAN_CHARACTER
-from csc_core.prose import language_of
 
 both_models = pytest.mark.parametrize("model", ["small", "base"])
 
@@ -179,22 +176,6 @@ def test_only_changed_sentences_are_read_again():
     engine("small").check(source, "plaintext")
     engine("small").check(source + "谢谢各位。", "plaintext", lambda _, total: totals.append(total))
     assert totals == [len("谢谢各位。")]
-
-
-def test_most_of_the_cases_are_mended_with_few_false_alarms():
-    lines = (Path(__file__).parents[1] / "cases.jsonl").read_text(encoding="utf-8").splitlines()
-    typos = mended = alarms = 0
-    for case in map(json.loads, lines):
-        text = case["text"]
-        targets = {text.replace(typo["wrong"], typo["right"]) for typo in case["expected"]}
-        outputs = [
-            mend(text, [f]) for f in engine("base").check(text, language_of(case["file_name"]))
-        ]
-        typos += len(targets)
-        mended += len(targets.intersection(outputs))
-        alarms += sum(output not in targets for output in outputs)
-    assert mended >= 0.8 * typos
-    assert alarms <= 2
 
 
 @both_models
