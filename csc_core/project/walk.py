@@ -8,7 +8,7 @@ from pathlib import Path
 
 from csc_core.project.dictionary import DICTIONARY_FILE
 from csc_core.project.ignores import Ignores
-from csc_core.project.settings_files import SETTINGS_FILE, TRAINED_FOLDER, absolute
+from csc_core.project.settings_files import SETTINGS_FILE, TRAINED_FOLDER
 
 _GIT_FILES = {".git", ".gitattributes", ".gitignore", ".gitkeep", ".gitmodules"}
 _OUR_FILES = {TRAINED_FOLDER, SETTINGS_FILE, DICTIONARY_FILE}
@@ -23,7 +23,7 @@ def walk(
     `fail` is told what cannot be read, and the walk goes on. `encoding` is that of a .gitignore
     whose own cannot be detected.
     """
-    pending = [(top, Ignores.at(absolute(top), fail, encoding))]
+    pending = [(top, Ignores.at(top.resolve(), fail, encoding))]
     while pending:
         folder, ignores = pending.pop()
         try:

@@ -10,6 +10,7 @@ from lxml import etree
 from csc_core.containers.docx.package import Element
 from csc_core.containers.docx.paragraphs import name_of, namespace_of, pieces_of
 from csc_core.fixing import TextEdit
+from csc_core.prose.passage import OBJECT
 
 _AUTHOR = "csc-lsp"
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -55,6 +56,8 @@ class Tracker:
                     if rest:
                         put(self._filled(piece.makeelement(piece.tag), rest))
                 runs.append(self._alone(self._filled(piece, written[first:last])))
+            elif first < last and text != OBJECT:  # a tab or the like
+                runs.append(self._alone(piece))
         return runs
 
     def _alone(self, child: Element) -> Element:
@@ -71,7 +74,8 @@ class Tracker:
 
     def _shell(self, model: Element) -> Element:
         """An element like `model`, with its properties but no content."""
-        shell = model.makeelement(model.tag, dict(model.items()))
+        shell = model.makeelement(model.tag)
+        shell.attrib.update(model.attrib)
         shell.extend(deepcopy(properties) for properties in model.findall(f"{self._w}rPr"))
         for element in shell.iter("{*}*"):
             if element.get(f"{self._w}id") is not None:
