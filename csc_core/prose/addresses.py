@@ -21,8 +21,8 @@ _FROM_LATIN_FOLDER = (
     rf"|[A-Za-z0-9_-]{{1,40}}+{_EXTENSION}|(?:(?![A-Za-z])[\w-]{{1,12}}+(?=\s)|(?![\w.])))"
 )
 _FROM_ANY_WORD = (
-    rf"(?<![\w.-])(?:[\w.-]{{1,12}}+[/\\]{_FOLDERS}"
-    rf"(?:(?:{_CHINESE_NAME}|[A-Za-z0-9_-]{{1,40}}+){_EXTENSION}|(?![\w.])(?<!\s)(?=\s|$))"
+    rf"(?<![\w.-])(?:[\w.-]{{1,12}}+[/\\](?=[\w.-]){_FOLDERS}"
+    rf"(?:(?:{_CHINESE_NAME}|[A-Za-z0-9_-]{{1,40}}+){_EXTENSION}|(?![\w.])(?=\s|$))"
     rf"|(?<![^\s“「《（(：])(?=[\w-]{{1,16}}+\.){_CHINESE_NAME}{_DOT}(?:{_DOCUMENT})(?!\w))"
 )
 _FROM_SLASH = rf"[/\\]{_FOLDERS}{_CHINESE_NAME}{_EXTENSION}"

@@ -7,7 +7,7 @@ from csc_core.prose.latex import read_latex
 
 _TOKEN = re.compile(
     r"(?P<comment>%.*+)|@(?i:comment)\s*+(?P<block>\{)|@(?i:preamble)\s*+(?P<code>\{)"
-    r"|@\w++\s*+[{(][^,=\n]*+(?=,)|(?<![\w-])(?P<field>[\w-]++)\s*+=\s*+(?P<first>[{\"])?"
+    r"|@\w++\s*+[{(][^,=@\n]*+(?=,)|(?<![\w-])(?P<field>[\w-]++)\s*+=\s*+(?P<first>[{\"])?"
     r"|#\s*+(?P<further>[{\"])"
 )
 _DELIMITER = re.compile(r'\\.|[{}"]|\n(?=@\w++\s*+[{(])')
