@@ -6,14 +6,15 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
+from csc_core.catalogue import N_, _
 from csc_core.finding import Finding
 from csc_core.fixing import edits_for
+from csc_core.fixing.excerpt import Excerpt
 from csc_core.project import settings_files
 from csc_lsp.lsp.diagnostics import to_diagnostic
 from csc_lsp.lsp.document import Document
-from csc_lsp.lsp.excerpt import Excerpt
 from csc_lsp.lsp.ignoring import ignoring
-from csc_lsp.messages import RULE_NAMES, Phrase, printable
+from csc_lsp.messages import printable
 
 ADD_WORD = "csc.addWord"
 DISABLE_RULE = "csc.disableRule"
@@ -21,16 +22,14 @@ DISABLE_RULE = "csc.disableRule"
 _FIXES = 3  # for one finding
 _FINDINGS = 10  # of one selection
 
-_REPLACE = Phrase("Change “{text}” to “{fix}”", "将“{text}”改为“{fix}”")
-_DELETE = Phrase("Delete “{text}”", "删除“{text}”")
-_EVERYWHERE = Phrase("{action} in all {count} places", "{action}（全部 {count} 处）")
+_REPLACE = N_("Change “{text}” to “{fix}”")
+_DELETE = N_("Delete “{text}”")
+_EVERYWHERE = N_("{action} in all {count} places")
 _ADD = {
-    "project": Phrase("Add “{word}” to the project dictionary", "将“{word}”加入项目词典"),
-    "user": Phrase("Add “{word}” to the user dictionary", "将“{word}”加入用户词典"),
+    "project": N_("Add “{word}” to the project dictionary"),
+    "user": N_("Add “{word}” to the user dictionary"),
 }
-_DISABLE = Phrase(
-    "Turn off the rule “{rule}” ({name}) in this project", "在本项目中关闭规则“{rule}”（{name}）"
-)
+_DISABLE = N_("Turn off the rule “{rule}” ({name}) in this project")
 
 
 def findings_asked_about(document: Document, params: lsp.CodeActionParams) -> list[Finding]:
@@ -45,7 +44,6 @@ def findings_asked_about(document: Document, params: lsp.CodeActionParams) -> li
 class Actions:
     document: Document
     workspace: Path | None
-    locale: str | None
     versioned: bool  # the editor can refuse an edit that was made for an older version
 
     def offer(self, findings: list[Finding]) -> list[lsp.CodeAction]:
@@ -64,11 +62,15 @@ class Actions:
         def kind(f: Finding) -> tuple[str, tuple[str, ...]]:
             return self.document.flagged(f), f.suggestions[:1]
 
-        alike = [f for f in self.document.findings if kind(f) == kind(finding)]
+        if self.document.unshown is None:  # not all are known until the next check
+            return
+        wanted = kind(finding)
+        alike = [f for f in (*self.document.findings, *self.document.unshown) if kind(f) == wanted]
+        alike.sort(key=lambda f: f.start)
         if finding.suggestions and len(alike) > 1:
             fix = finding.suggestions[0]
             one = self._fix_title(finding, fix)
-            title = _EVERYWHERE.say(self.locale, action=one, count=len(alike))
+            title = _(_EVERYWHERE, action=one, count=len(alike))
             yield self._action(finding, title, self._fixing(alike, fix))
 
     def _dismissals(self, finding: Finding) -> Iterator[lsp.CodeAction]:
@@ -78,19 +80,19 @@ class Actions:
         word = excerpt.whole_word()
         for scope, phrase in _ADD.items():
             if word and (in_project or scope == "user"):
-                title = phrase.say(self.locale, word=printable(word))
+                title = _(phrase, word=printable(word))
                 yield self._command(finding, title, ADD_WORD, word, scope)
         if way := ignoring(excerpt):
             edit = self._edit((at, at, text) for at, text in way.insertions)
-            yield self._action(finding, way.title.say(self.locale), edit)
+            yield self._action(finding, _(way.title), edit)
         if in_project:
-            name = RULE_NAMES[finding.rule].say(self.locale)
-            title = _DISABLE.say(self.locale, rule=finding.rule, name=name)
+            name = _(finding.rule.about.name)
+            title = _(_DISABLE, rule=finding.rule, name=name)
             yield self._command(finding, title, DISABLE_RULE, finding.rule.value)
 
     def _fix_title(self, finding: Finding, fix: str) -> str:
         text = printable(self.document.flagged(finding))
-        return (_REPLACE if fix else _DELETE).say(self.locale, text=text, fix=printable(fix))
+        return _(_REPLACE if fix else _DELETE, text=text, fix=printable(fix))
 
     def _fixing(self, findings: list[Finding], fix: str) -> lsp.WorkspaceEdit | None:
         source, language = self.document.text.string, self.document.language
@@ -125,7 +127,7 @@ class Actions:
         return lsp.CodeAction(
             title=title,
             kind=lsp.CodeActionKind.QuickFix,
-            diagnostics=[to_diagnostic(self.document, finding, self.locale)],
+            diagnostics=[to_diagnostic(self.document, finding)],
             is_preferred=preferred,
             edit=edit,
         )

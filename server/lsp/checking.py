@@ -9,10 +9,12 @@ from functools import lru_cache
 from lsprotocol import types as lsp
 
 from csc_core import Engine
+from csc_core.catalogue import N_, _
 from csc_core.chinese.text.symbols import HAN_CHARACTER
-from csc_core.errors import CheckError, CscError, ModelError
-from csc_core.finding import CHINESE_RULES, Finding, Progress
+from csc_core.errors import CheckError, CscError
+from csc_core.finding import Finding, Progress
 from csc_core.project.settings_files import is_excluded
+from csc_core.rules import CHINESE_RULES
 from csc_core.settings import Settings
 from csc_core.text_file import MAX_BYTES
 from csc_lsp.lsp.configuration import Configuration
@@ -22,6 +24,7 @@ from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.lsp.scheduler import Abandoned
 from csc_lsp.memory import giving_memory_back
 
+_TOO_LARGE = N_("{name}: too large: the limit is {size} MB")
 _engine = lru_cache(maxsize=8)(Engine)  # open documents may have different settings
 
 
@@ -31,7 +34,7 @@ class Checking:
     ) -> None:
         self._configuration, self._reporter = configuration, reporter
         self._worker = ThreadPoolExecutor(1, "check")
-        self._models = ModelChoice(self._worker, reporter, recheck)
+        self.models = ModelChoice(self._worker, reporter, recheck)
 
     async def check(
         self, document: Document, source: str, progress: Progress
@@ -47,7 +50,7 @@ class Checking:
                 return []
             whole = document.text.string
             if len(whole) > MAX_BYTES // 4 and len(whole.encode()) > MAX_BYTES:
-                raise CscError(f"{document.name}: too large: the limit is {MAX_BYTES // 10**6} MB")
+                raise CscError(_(_TOO_LARGE, name=document.name, size=MAX_BYTES // 10**6))
             usable = await self._usable(settings, document, source)
             work = self._worker.submit(_run, usable, source, document.language, progress)
             findings = await asyncio.wrap_future(work)
@@ -70,11 +73,9 @@ class Checking:
             return replace(settings, model="small")  # for Han written as entities: no download
         # A repository's settings cannot start a download that the user has ruled out.
         allowed = self._configuration.editor_settings(document.path).get("model") != "small"
-        try:
-            return await self._models.prepare(settings, may_download=allowed)
-        except ModelError as error:
-            self._reporter.tell_once(str(error))
-            return replace(settings, disable=(*settings.disable, *(settings.rules & CHINESE_RULES)))
+        if usable := await self.models.prepare(settings, may_download=allowed):
+            return usable
+        return replace(settings, disable=(*settings.disable, *(settings.rules & CHINESE_RULES)))
 
 
 def _run(settings: Settings, source: str, language: str, progress: Progress) -> list[Finding]:

@@ -11,6 +11,7 @@ from csc_core.settings import Settings
 from csc_lsp.lsp.positions import Text
 
 MOST_FINDINGS = 10_000  # of a document; publishing them holds up other messages for 0.3 s
+_FEW_CHANGES = 20  # more at once are taken as one, since each would move every finding
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +34,10 @@ class Document:
     uri: str
     path: Path | None  # whose settings apply: the notebook for a cell, None for an unsaved buffer
     language: str
-    version: int
+    version: int | None
     text: Text
     findings: list[Finding] = field(default_factory=list)  # sorted
+    unshown: list[Finding] | None = field(default_factory=list)  # past the limit; None if stale
     is_underlined: bool = False  # whether the editor was last sent any findings
     last_edit: Edit | None = None  # since it was opened or saved
     cursor: int = 0  # where the last edit ended
@@ -53,7 +55,13 @@ class Document:
         near = [f for f in self.findings if f.start <= end and start <= f.end]
         return sorted(near, key=lambda f: f.end == start or f.start == end > start)
 
-    def apply(self, change: lsp.TextDocumentContentChangeEvent) -> None:
+    def apply(self, *changes: lsp.TextDocumentContentChangeEvent) -> None:
+        if len(changes) > _FEW_CHANGES:
+            changes = (lsp.TextDocumentContentChangeWholeDocument(self.text.after(changes)),)
+        for change in changes:
+            self._apply(change)
+
+    def _apply(self, change: lsp.TextDocumentContentChangeEvent) -> None:
         if isinstance(change, lsp.TextDocumentContentChangePartial):
             start, end = self.text.span(change.range)
         else:
@@ -69,6 +77,7 @@ class Document:
             for f in self.findings
             if f.end <= start or f.start >= end
         ]
+        self.unshown = None if self.unshown else self.unshown
         self.last_edit, self.cursor = edit, edit.cursor
 
 
@@ -76,11 +85,12 @@ def moved(finding: Finding, by: int) -> Finding:
     return replace(finding, start=finding.start + by, end=finding.end + by)
 
 
-def nearest(findings: list[Finding], offset: int) -> list[Finding]:
-    """As many of the sorted `findings` as are worth showing, on both sides of `offset`."""
+def nearest(findings: list[Finding], offset: int) -> tuple[list[Finding], list[Finding]]:
+    """As many of the sorted `findings` as are worth showing round `offset`, and the rest."""
     middle = bisect_left(findings, offset, key=lambda finding: finding.start)
     first = max(min(middle - MOST_FINDINGS // 2, len(findings) - MOST_FINDINGS), 0)
-    return findings[first : first + MOST_FINDINGS]
+    last = first + MOST_FINDINGS
+    return findings[first:last], findings[:first] + findings[last:]
 
 
 def spliced(outer: list[Finding], inner: list[Finding], start: int, end: int) -> list[Finding]:

@@ -10,12 +10,15 @@ from lsprotocol import types as lsp
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcInvalidParams
 
+from csc_core.catalogue import set_language
+from csc_core.chinese.store.sources import Source
 from csc_core.errors import CscError
-from csc_core.finding import Rule
 from csc_core.project import settings_files
 from csc_core.project.dictionary import add_word
+from csc_core.rules import Rule
 from csc_lsp.lsp.actions import ADD_WORD, DISABLE_RULE, Actions, findings_asked_about
 from csc_lsp.lsp.diagnostics import to_hover
+from csc_lsp.lsp.model_choice import DOWNLOAD_MODEL
 from csc_lsp.lsp.positions import Counting
 from csc_lsp.lsp.server import Server
 from csc_lsp.lsp.uris import path_of
@@ -28,7 +31,7 @@ def initialize(ls: Server, params: lsp.InitializeParams) -> None:
     ls.counting = Counting.of(
         client, lsp.PositionEncodingKind(ls.workspace.position_encoding).value
     )
-    ls.reporter.locale = params.locale or ls.reporter.locale
+    set_language(params.locale)
     ls.configuration.start(params.initialization_options)
     ls.initialized.set()
 
@@ -67,9 +70,7 @@ def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
 
 def did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
     ls.notice_settings()
-    if (document := ls.documents.get(params.text_document.uri)) and document.last_edit:
-        document.last_edit = None  # the writer has finished, so nothing is held back
-        ls.scheduler.add(document)
+    ls.save(params.text_document.uri, params.text)
 
 
 def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
@@ -106,7 +107,7 @@ def hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
     formats = get_capability(ls.client_capabilities, "text_document.hover.content_format")
     known = (kind for kind in formats or () if isinstance(kind, lsp.MarkupKind))
     kind = next(known, lsp.MarkupKind.Markdown)
-    return to_hover(document, finding, ls.reporter.locale, kind) if finding else None
+    return to_hover(document, finding, kind) if finding else None
 
 
 async def code_action(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
@@ -118,7 +119,7 @@ async def code_action(ls: Server, params: lsp.CodeActionParams) -> list[lsp.Code
     versioned = get_capability(ls.client_capabilities, "workspace.workspace_edit.document_changes")
     seen = copy(document)  # typing goes on while the actions are worked out
     workspace = ls.configuration.workspace_of(seen.path)
-    actions = Actions(seen, workspace, ls.reporter.locale, versioned=bool(versioned))
+    actions = Actions(seen, workspace, versioned=bool(versioned))
     offered = await asyncio.to_thread(actions.offer, findings)
     return offered if ls.documents.get(seen.uri) is document and document.text is seen.text else []
 
@@ -135,6 +136,14 @@ async def add_word_command(ls: Server, uri: str, word: str, scope: str) -> None:
 
 async def disable_rule_command(ls: Server, uri: str, rule: Rule) -> None:
     await _write(ls, settings_files.disable_rule, *_place(ls, uri), rule)
+
+
+async def download_model_command(ls: Server, source: str) -> None:
+    try:
+        Source.named(source)
+    except CscError as error:
+        raise JsonRpcInvalidParams(str(error)) from None
+    await ls.models.download_as_asked(source)
 
 
 def _place(ls: Server, uri: str) -> tuple[Path | None, Path | None]:
@@ -161,7 +170,6 @@ _FEATURES: dict[str, Callable[..., Any]] = {
     lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: did_change_watched_files,
     lsp.TEXT_DOCUMENT_DID_OPEN: did_open,
     lsp.TEXT_DOCUMENT_DID_CHANGE: did_change,
-    lsp.TEXT_DOCUMENT_DID_SAVE: did_save,
     lsp.TEXT_DOCUMENT_DID_CLOSE: did_close,
     lsp.NOTEBOOK_DOCUMENT_DID_OPEN: did_open_notebook,
     lsp.NOTEBOOK_DOCUMENT_DID_CHANGE: did_change_notebook,
@@ -176,6 +184,8 @@ def create_server() -> Server:
         server.feature(method)(handler)
     quick_fixes = lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix])
     server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(code_action)
+    server.feature(lsp.TEXT_DOCUMENT_DID_SAVE, lsp.SaveOptions(include_text=True))(did_save)
+    server.command(DOWNLOAD_MODEL)(download_model_command)
     server.command(ADD_WORD)(add_word_command)
     server.command(DISABLE_RULE)(disable_rule_command)
     return server

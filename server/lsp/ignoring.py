@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from csc_core.catalogue import N_
+from csc_core.fixing.excerpt import Excerpt
 from csc_core.prose import Prose, comment_syntax, comments_in, extract
 from csc_core.prose.directives import without_ignored
 from csc_core.prose.languages import LANGUAGES
 from csc_core.prose.passage import OBJECT
 from csc_core.text.lines import LINE_END, Lines, line_end_of
 from csc_lsp.lsp.document import moved
-from csc_lsp.lsp.excerpt import Excerpt
 from csc_lsp.lsp.invisible import (
     fits_between_rst_blocks,
     git_strips_comments,
@@ -24,11 +25,10 @@ from csc_lsp.lsp.invisible import (
     in_raw_html,
     same_page,
 )
-from csc_lsp.messages import Phrase
 
-_LINE = Phrase("Ignore this line", "忽略此行")
-_BLOCK = Phrase("Ignore this paragraph", "忽略此段")
-_DOCSTRING = Phrase("Ignore this docstring", "忽略此文档字符串")
+_LINE = N_("Ignore this line")
+_BLOCK = N_("Ignore this paragraph")
+_DOCSTRING = N_("Ignore this docstring")
 
 _PROBE = "探针探针探针"
 # What must stay last on its line: a hard break, a table's edge, a heading's hashes or its id.
@@ -43,7 +43,7 @@ _UNINDENTED_BLOCK = re.compile(r"(?:\r\n?+|\n)[ \t]*(?:\r\n?+|\n)(?=\S)")
 
 @dataclass(frozen=True, slots=True)
 class Way:
-    title: Phrase
+    title: str
     insertions: tuple[tuple[int, str], ...]  # offsets, in order, and what goes there
 
     def apply(self, source: str) -> str:
@@ -93,8 +93,9 @@ class _Line:
             "mdx": self._in_markdown,
             "html": self._within_text,
             "restructuredtext": self._around_block,  # its comments are blocks
-        }.get(language, self._on_its_own_line)
-        return filter(self._reads_the_same, ways())
+            **dict.fromkeys(("latex", "typst", "git-commit"), self._on_its_own_line),
+        }.get(language)
+        return filter(self._reads_the_same, ways() if ways else ())
 
     def _on_its_own_line(self) -> Iterator[Way]:
         """A comment at the line's end would add a space, or take one away."""

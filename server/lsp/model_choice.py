@@ -1,111 +1,131 @@
-"""Choose and load the model for a check, without ever making it wait for a download."""
+"""Load the model for a check, without ever making it wait for a download."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 
 from lsprotocol import types as lsp
 
+from csc_core.catalogue import N_, _
 from csc_core.chinese.store import folders, hub
-from csc_core.errors import CscError, ModelError
+from csc_core.chinese.store.choice import choose
+from csc_core.chinese.store.sources import SITES
+from csc_core.errors import ModelError
 from csc_core.settings import Settings
 from csc_lsp.lsp.lasting import making_lasting_objects
 from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.memory import giving_memory_back
-from csc_lsp.messages import Phrase
 
-_DOWNLOADING = Phrase("Downloading the base model", "正在下载 base 模型")
-_STAYING_SMALL = Phrase(
-    "Checking with the small model, which finds fewer typos. {cause}",
-    "改用 small 模型检查，能发现的错别字较少。{cause}",
-)
+DOWNLOAD_MODEL = "csc.downloadModel"
+
+_DOWNLOADING = N_("Downloading the base model")
+_DOWNLOAD_FROM = N_("Download from {site}")
+_STAYING_SMALL = N_("Checking with the small model, which finds fewer typos. {cause}")
 
 
-def _load_model(name: str, device: str) -> str:
-    """Return the device that the model runs on."""
-    with giving_memory_back(), making_lasting_objects():
-        return folders.load_model(name, device).device
+class _NoEncoderYet(Exception):
+    """It may still be downloaded, and `small` answers meanwhile."""
 
 
 class ModelChoice:
     def __init__(self, worker: Executor, reporter: Reporter, recheck: Callable[[], None]) -> None:
         self._worker, self._reporter, self._recheck = worker, reporter, recheck
-        self._devices: dict[tuple[str, str], str] = {}  # where each model and device setting runs
+        self._chosen: dict[tuple[str, str, bool], tuple[str, str]] = {}  # its name, where it runs
         self._in_use = ("small", "auto")
-        self._has_encoder = False
-        self._download: asyncio.Task[None] | None = None
+        self._lacks_encoder = False
+        self._downloading = asyncio.Lock()
         self._percent: int | None = None  # None unless a download is under way
-        self._download_error: str | None = None
-        self._base_is_broken = False
+        self._failure: ModelError | None = None  # of the last download
 
-    async def prepare(self, settings: Settings, *, may_download: bool) -> Settings:
-        """Load the best model that the settings allow now, and return settings that name it."""
-        try:
-            if settings.model != "auto":
-                return await self._prepare(settings, may_download)
-            if not self._base_is_broken:
-                try:
-                    return await self._prepare(replace(settings, model="base"), may_download)
-                except ModelError as error:
-                    small = await self._load(replace(settings, model="small"))
-                    self._base_is_broken = self._has_encoder
-                    warning = _STAYING_SMALL.say(self._reporter.locale, cause=error)
-                    self._reporter.tell_once(warning, lsp.MessageType.Warning)
-                    return small
-            return await self._load(replace(settings, model="small"))
-        except ModelError as error:
-            self._reporter.status("error", settings.model, settings.device, message=str(error))
-            raise
-
-    async def _prepare(self, settings: Settings, may_download: bool) -> Settings:
-        if not self._has_encoder and folders.needs_encoder(settings.model):
-            self._has_encoder = await asyncio.to_thread(hub.encoder_folder) is not None
-            if not self._has_encoder:
-                if self._download_error:
-                    raise ModelError(self._download_error)
-                if not may_download:
-                    folders.bert_folder()  # raises, with the remedy
-                elif self._download is None:
-                    self._percent = 0
-                    self._download = asyncio.create_task(self._fetch())
-                return await self._load(replace(settings, model="small"))
-        return await self._load(settings)
-
-    async def _load(self, settings: Settings) -> Settings:
-        key = settings.model, settings.device
-        if key not in self._devices:
-            self._reporter.status("loading", *key)
-            self._devices[key] = await asyncio.wrap_future(self._worker.submit(_load_model, *key))
-        self._in_use = settings.model, self._devices[key]
+    async def prepare(self, settings: Settings, *, may_download: bool) -> Settings | None:
+        """Settings that name the best model to be had now; None after saying why there is none."""
+        if self._lacks_encoder and await asyncio.to_thread(hub.encoder_folder):
+            self._lacks_encoder = False
+            self._chosen.clear()
+        key = settings.model, settings.device, may_download
+        if key not in self._chosen:
+            try:
+                self._chosen[key] = await self._choose(*key)
+            except ModelError as error:
+                self._reporter.status("error", settings.model, settings.device, message=str(error))
+                self._tell(str(error), lsp.MessageType.Error, error)
+                return None
+        self._in_use = self._chosen[key]
         self._show_status()
-        return settings
+        return replace(settings, model=self._in_use[0])
+
+    async def download(self, source: str, *, unasked: bool = False) -> ModelError | None:
+        """Fetch the encoder, and check every document again. Return what went wrong."""
+        loop, title = asyncio.get_running_loop(), _(_DOWNLOADING)
+        async with self._downloading, self._reporter.progress(title) as show:
+
+            def advance(percent: int) -> None:
+                if self._percent is not None and percent > self._percent:
+                    self._percent = percent
+                    show(percent)
+                    self._show_status()
+
+            def progress(done: int, total: int) -> None:
+                loop.call_soon_threadsafe(advance, 100 * done // total)
+
+            self._percent, self._failure = 0, None
+            self._show_status()
+            try:
+                await asyncio.to_thread(hub.download_encoder, progress, source, unasked=unasked)
+            except ModelError as error:
+                self._failure = error
+            finally:
+                self._percent = None
+                self._show_status()
+        self._chosen.clear()
+        self._recheck()
+        return self._failure
+
+    async def download_as_asked(self, source: str) -> None:
+        if failure := await self.download(source):
+            self._tell(str(failure), lsp.MessageType.Error, failure, again=True)
+
+    async def _choose(self, setting: str, device: str, may_download: bool) -> tuple[str, str]:
+        devices: dict[str, str] = {}
+
+        def load(name: str) -> None:
+            if folders.needs_encoder(name) and hub.encoder_folder() is None:
+                self._lacks_encoder = True
+                if may_download:  # or else loading fails, with the remedy
+                    raise self._failure.with_traceback(None) if self._failure else _NoEncoderYet
+            with giving_memory_back(), making_lasting_objects():
+                devices[name] = folders.load_model(name, device).device
+
+        self._reporter.status("loading", setting, device)
+        try:
+            name, obstacle = await asyncio.wrap_future(self._worker.submit(choose, setting, load))
+        except _NoEncoderYet:
+            chosen = self._in_use = await self._choose("small", device, may_download)
+            if self._percent is None and self._failure is None:
+                self._percent = 0
+                self._reporter.in_background(self.download("hub", unasked=setting == "auto"))
+            return chosen
+        if obstacle:
+            warning = _(_STAYING_SMALL, cause=obstacle)
+            self._tell(warning, lsp.MessageType.Warning, obstacle)
+        return name, devices[name]
+
+    def _tell(
+        self, text: str, kind: lsp.MessageType, cause: ModelError, *, again: bool = False
+    ) -> None:
+        """Say each cause once, with a button for each source if another may do better."""
+        sites = SITES if isinstance(cause, hub.SourceError) else {}
+        buttons = {
+            _(_DOWNLOAD_FROM, site=site.title): partial(self.download_as_asked, name)
+            for name, site in sites.items()
+        }
+        if self._reporter.is_news(str(cause)) or again:
+            self._reporter.tell(text, kind, buttons)
 
     def _show_status(self) -> None:
         if self._percent is None:
             self._reporter.status("ready", *self._in_use)
         else:
             self._reporter.status("downloading", *self._in_use, percent=self._percent)
-
-    async def _fetch(self) -> None:
-        loop = asyncio.get_running_loop()
-        async with self._reporter.progress(_DOWNLOADING.say(self._reporter.locale)) as show:
-
-            def advance(done: int, total: int) -> None:
-                percent = min(100 * done // max(total, 1), 100)
-                if self._percent is not None and percent > self._percent:
-                    self._percent = percent
-                    show(percent)
-                    self._show_status()
-
-            def on_progress(done: int, total: int) -> None:
-                loop.call_soon_threadsafe(advance, done, total)
-
-            try:
-                await asyncio.to_thread(hub.download_encoder, on_progress)
-            except CscError as error:
-                self._download_error = str(error)
-            finally:
-                self._percent = None
-                self._show_status()
-        self._recheck()

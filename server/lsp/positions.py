@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Self
 
 from lsprotocol import types as lsp
@@ -67,6 +68,27 @@ class Text:
         )
         return Text(self.counting, string, line_starts)
 
+    def after(self, changes: Iterable[lsp.TextDocumentContentChangeEvent]) -> str:
+        """The string that many changes leave. Each costs only as much as the lines round it."""
+        lines = self._lines()
+        for change in changes:
+            if not isinstance(change, lsp.TextDocumentContentChangePartial):
+                lines = Text(self.counting).replaced(0, 0, change.text)._lines()
+                continue
+            ends = change.range.start, change.range.end
+            # Take in the line before, whose CR may meet a new LF.
+            first = max(min(*(end.line for end in ends), len(lines) - 1) - 1, 0)
+            stop = max(end.line for end in ends) + 1
+            near = lines[first:stop]
+            starts = tuple(accumulate(map(len, near[:-1]), initial=0))
+            if has_more := stop < len(lines):
+                starts += (starts[-1] + len(near[-1]),)
+            text = Text(self.counting, "".join(near), starts)
+            span = sorted(text.offset(lsp.Position(e.line - first, e.character)) for e in ends)
+            changed = text.replaced(span[0], span[1], change.text)._lines()
+            lines[first:stop] = changed[:-1] if has_more else changed
+        return "".join(lines)
+
     def offset(self, position: lsp.Position) -> int:
         """A position past the end of its line, or of the text, means that end."""
         if position.line >= len(self.line_starts):
@@ -99,6 +121,10 @@ class Text:
             or len(self.line_starts) > 1
             or self.string.find("\r", 0, offset) < 0
         )
+
+    def _lines(self) -> list[str]:
+        """With their line ends. The last has none, and may be empty."""
+        return [self.string[a:b] for a, b in pairwise((*self.line_starts, len(self.string)))]
 
     def _line_end(self, line: int) -> int:
         if line + 1 == len(self.line_starts):

@@ -4,8 +4,11 @@ import re
 from dataclasses import dataclass
 
 from csc_core.chinese.text.symbols import HAN_CHARACTER
+from csc_core.finding import Finding
+from csc_core.fixing.excerpt import surroundings
+from csc_core.prose import extract
+from csc_core.prose.directives import without_ignored
 from csc_core.text.lines import LINE_END
-from csc_lsp.lsp.excerpt import surroundings
 
 _SENTENCE_END = re.compile(r"[。？！][”’」』）》]*|\n[^\S\n]*\n")
 _LONGEST_SENTENCE = 300  # code points searched for the end of one
@@ -22,6 +25,17 @@ class Part:
         before = HAN_CHARACTER.sub("0", source[first : self.start])
         after = HAN_CHARACTER.sub("0", source[self.end : last])
         return first, before + source[self.start : self.end] + after
+
+
+def confirmed(source: str, language: str, findings: list[Finding]) -> list[Finding]:
+    """Those of a part's findings that the whole document has in prose too.
+
+    A code fence or a `csc:off` may have opened long before the part. Parsing everything is slow,
+    so it is done only for a new squiggle.
+    """
+    starts = {finding.start for finding in findings}
+    read = {at for prose in extract(source, language) for at in starts.intersection(prose.offsets)}
+    return without_ignored(source, language, [f for f in findings if f.start in read])
 
 
 def part_around(source: str, focus: int, reach: int) -> Part:

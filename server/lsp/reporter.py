@@ -1,7 +1,7 @@
 """Tell the user what the server is doing and what went wrong."""
 
-import os
-from collections.abc import AsyncIterator, Callable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Literal
 from uuid import uuid4
@@ -11,12 +11,14 @@ from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from csc_core.catalogue import N_, _
 from csc_core.errors import describe_crash
-from csc_lsp.messages import Phrase, printable
+from csc_lsp.messages import printable
 
 State = Literal["loading", "downloading", "ready", "error"]
+Buttons = Mapping[str, Callable[[], Awaitable[object]]]  # what each title does
 
-_CRASH = Phrase("{what}: internal error: {crash}", "{what}：内部错误：{crash}")
+_CRASH = N_("{what}: internal error: {crash}")
 
 
 class Reporter:
@@ -24,27 +26,57 @@ class Reporter:
         self._server = server
         self._told: set[str] = set()
         self._status: dict[str, object] = {}
-        # Neovim, Helix and Emacs name no locale, but pass on their environment.
-        names = ("LC_ALL", "LC_MESSAGES", "LANG")
-        self.locale = next(filter(None, map(os.environ.get, names)), None)
+        self._tasks: set[asyncio.Task[None]] = set()
 
-    def tell(self, text: str, kind: lsp.MessageType = lsp.MessageType.Error) -> None:
+    def tell(
+        self,
+        text: str,
+        kind: lsp.MessageType = lsp.MessageType.Error,
+        buttons: Buttons | None = None,
+    ) -> None:
         # It may quote a repository's settings, and VS Code makes a button of [this](command:...).
-        text = printable(text).replace("](", "] (")
-        self._server.window_show_message(lsp.ShowMessageParams(kind, f"csc-lsp: {text}"))
+        text = "csc-lsp: " + printable(text).replace("](", "] (")
+        if buttons and get_capability(self._server.client_capabilities, "window.show_message"):
+            self.in_background(self._ask(text, kind, buttons))
+        else:
+            self._server.window_show_message(lsp.ShowMessageParams(kind, text))
 
     def tell_once(self, text: str, kind: lsp.MessageType = lsp.MessageType.Error) -> None:
         """For trouble that every keystroke would meet again."""
-        if text not in self._told:
-            self._told.add(text)
+        if self.is_news(text):
             self.tell(text, kind)
+
+    def is_news(self, trouble: str) -> bool:
+        """True only the first time."""
+        is_new = trouble not in self._told
+        self._told.add(trouble)
+        return is_new
+
+    def in_background(self, work: Awaitable[object]) -> None:
+        """Start what nobody waits for, and tell of its crash."""
+
+        async def watch() -> None:
+            try:
+                await work
+            except Exception as error:
+                self.crashed(error, self._server.name)
+
+        self._tasks.add(task := asyncio.create_task(watch()))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _ask(self, text: str, kind: lsp.MessageType, buttons: Buttons) -> None:
+        params = lsp.ShowMessageRequestParams(kind, text, [*map(lsp.MessageActionItem, buttons)])
+        with suppress(JsonRpcException):
+            pressed = await self._server.window_show_message_request_async(params)
+            if pressed and pressed.title in buttons:
+                await buttons[pressed.title]()
 
     def forget(self) -> None:
         """The user changed something, so trouble that remains is worth telling again."""
         self._told.clear()
 
     def crashed(self, error: BaseException, what: str) -> None:
-        self.tell_once(_CRASH.say(self.locale, what=what, crash=describe_crash(error)))
+        self.tell_once(_(_CRASH, what=what, crash=describe_crash(error)))
 
     def status(self, state: State, model: str, device: str, **details: object) -> None:
         status = {"state": state, "model": model, "device": device, **details}

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from csc_core.finding import Finding, Progress
 from csc_lsp.lsp.composing import COMPOSING_SECONDS, composed_clause, finished_a_sentence, steadied
 from csc_lsp.lsp.document import Document, moved, nearest, spliced
-from csc_lsp.lsp.preview import Part, part_around
+from csc_lsp.lsp.preview import Part, confirmed, part_around
 
 # In seconds of `perf_counter`, since `monotonic` on Windows is too coarse to order events by.
 DEBOUNCE = 0.04  # gathers a burst of edits; a lone one that finishes a sentence does not wait
@@ -150,6 +150,10 @@ class Scheduler:
             part = part_around(source, document.cursor, job.reach or 0)
         offset, isolated = part.isolate(source)
         found = await self._check(document, isolated, self._watch(job))
+        if found and offset:
+            found = [moved(finding, offset) for finding in found]
+            if not set(found) <= set(document.findings):
+                found = await asyncio.to_thread(confirmed, source, document.language, found)
         if not job.urgent:
             self._backlog_served = time.perf_counter()
         if not self._is_current(job):
@@ -165,8 +169,9 @@ class Scheduler:
         shown = document.findings
         settled = job.edited + COMPOSING_SECONDS
         composing = time.perf_counter() < settled and composed_clause(document) is not None
-        found = [moved(finding, offset) for finding in found] if offset else found
-        found = nearest(spliced(shown, found, part.start, part.end), document.cursor)
+        found, unshown = nearest(spliced(shown, found, part.start, part.end), document.cursor)
+        if part == whole or unshown:
+            document.unshown = unshown if part == whole else None
         document.findings = steadied(document, found, composing=composing)
         if part == whole or job.urgent or document.findings != shown:
             self._publish(document)

@@ -1,6 +1,8 @@
 """The server's state, and what keeps its diagnostics current."""
 
 import asyncio
+import json
+import re
 import sys
 import time
 from collections import deque
@@ -12,29 +14,27 @@ from typing import BinaryIO, NoReturn
 
 from lsprotocol import types as lsp
 from pygls.exceptions import FeatureRequestError
-from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
+from csc_core.catalogue import N_, _
 from csc_core.prose import resolve_language
 from csc_lsp.lsp.checking import Checking
 from csc_lsp.lsp.configuration import Configuration
 from csc_lsp.lsp.diagnostics import to_diagnostic
 from csc_lsp.lsp.document import MOST_FINDINGS, Document
-from csc_lsp.lsp.editor_process import death_of
 from csc_lsp.lsp.positions import Counting, Text
 from csc_lsp.lsp.protocol import InvalidMessage, Protocol, message_converter, read_body
 from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.lsp.scheduler import Scheduler
 from csc_lsp.lsp.uris import CELL_SCHEME, path_of
-from csc_lsp.messages import Phrase
 
 _POLL_SECONDS = 1.0
 _POLL_SHARE = 0.003  # of the time, at most, goes to looking for changed settings files
 _ALL_NOTEBOOKS = lsp.NotebookDocumentSyncOptions([lsp.NotebookDocumentFilterWithNotebook("*")])
-_TOO_MANY = Phrase(
-    "{name}: only the {count:,} findings nearest to the last edit are shown",
-    "{name}：只显示离上次编辑处最近的 {count:,} 处问题",
-)
+_CHANGE = re.compile(rb"Document\\?/didChange")
+_VERSION = re.compile(rb'"version"\s*:\s*(\d{1,9})\b')
+_LOST = N_("{name} is not checked until it is saved or opened again: an edit could not be read")
+_TOO_MANY = N_("{name}: only the {count:,} findings nearest to the last edit are shown")
 
 
 class Server(LanguageServer):
@@ -51,13 +51,15 @@ class Server(LanguageServer):
         self.counting = Counting()
         self.initialized = asyncio.Event()
         self.documents: dict[str, Document] = {}
+        self._lost: dict[str, Document] = {}  # open, but our copy has missed an edit
         self.reporter = Reporter(self)
         self.configuration = Configuration(self)
         checking = Checking(self.configuration, self.reporter, self._check_all)
+        self.models = checking.models
         self.scheduler = Scheduler(checking.check, self.publish)
 
     async def serve(self, stdin: BinaryIO, stdout: BinaryIO) -> NoReturn:
-        self.protocol.set_writer(StdoutWriter(stdout))
+        self.protocol.connect(stdout)
         duties = (
             self._read(stdin),
             self.scheduler.run(),
@@ -65,7 +67,7 @@ class Server(LanguageServer):
             self._watch_editor(),
         )
         tasks = [asyncio.create_task(duty) for duty in duties]
-        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        ended, _pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for error in filter(None, (task.exception() for task in ended)):
             self.reporter.crashed(error, self.name)
         self.protocol.lsp_exit()
@@ -75,6 +77,7 @@ class Server(LanguageServer):
             self.reporter.crashed(sys.exception() or error, self.name)  # pygls wraps it
 
     def open(self, item: lsp.TextDocumentItem, notebook_uri: str | None = None) -> None:
+        self._lost.pop(item.uri, None)
         if reopened := self.documents.get(item.uri):
             self.scheduler.remove(reopened)
         path = path_of(notebook_uri or item.uri)
@@ -89,15 +92,30 @@ class Server(LanguageServer):
         identifier: lsp.VersionedTextDocumentIdentifier,
         changes: Sequence[lsp.TextDocumentContentChangeEvent],
     ) -> None:
+        """A change to a closed document is none: VS Code empties an untitled one after closing."""
+        if any(isinstance(c, lsp.TextDocumentContentChangeWholeDocument) for c in changes):
+            self._recover(identifier.uri)
         if document := self.documents.get(identifier.uri):
-            for change in changes:
-                document.apply(change)
+            try:
+                document.apply(*changes)
+            except Exception:
+                self._lose(document)
+                raise
             document.version = identifier.version
             self.scheduler.edited(document)
-        else:
-            self.reporter.tell_once("the editor changed a document that it had not opened")
+        elif lost := self._lost.get(identifier.uri):
+            lost.version = identifier.version
+
+    def save(self, uri: str, text: str | None) -> None:
+        if text is not None and (recovered := self._recover(uri)):
+            recovered.apply(lsp.TextDocumentContentChangeWholeDocument(text))
+            self.scheduler.add(recovered)
+        if (document := self.documents.get(uri)) and document.last_edit:
+            document.last_edit = None  # the writer has finished, so nothing is held back
+            self.scheduler.add(document)
 
     def close(self, uri: str) -> None:
+        self._lost.pop(uri, None)
         if document := self.documents.pop(uri, None):
             self.scheduler.remove(document)
             self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
@@ -105,9 +123,9 @@ class Server(LanguageServer):
     def publish(self, document: Document) -> None:
         document.is_underlined = bool(document.findings)
         if len(document.findings) == MOST_FINDINGS:
-            notice = _TOO_MANY.say(self.reporter.locale, name=document.name, count=MOST_FINDINGS)
+            notice = _(_TOO_MANY, name=document.name, count=MOST_FINDINGS)
             self.reporter.tell_once(notice, lsp.MessageType.Warning)
-        diagnostics = [to_diagnostic(document, f, self.reporter.locale) for f in document.findings]
+        diagnostics = [to_diagnostic(document, f) for f in document.findings]
         params = lsp.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
         self.text_document_publish_diagnostics(params)
 
@@ -122,6 +140,28 @@ class Server(LanguageServer):
                 self.reporter.forget()
                 self.scheduler.add(document)
 
+    def _lose(self, document: Document) -> None:
+        """Any squiggle or fix might now land on other text, so there are none."""
+        self.close(document.uri)
+        document.findings = []
+        self._lost[document.uri] = document
+        self.reporter.tell(_(_LOST, name=document.name))
+
+    def _recover(self, uri: str) -> Document | None:
+        """For when the editor gives the whole text."""
+        if document := self._lost.pop(uri, None):
+            self.documents[uri] = document
+        return document
+
+    def _missed(self, body: bytes) -> None:
+        """If a message that was not read is an edit, give up what it names, or else everything."""
+        if _CHANGE.search(body):
+            uris = [*self.documents, *self._lost]
+            named = [uri for uri in uris if json.dumps(uri).encode() in body]
+            for document in filter(None, map(self.documents.get, named or uris)):
+                self._lose(document)
+                document.version = int(sent[1]) if (sent := _VERSION.search(body)) else None
+
     def _check_all(self) -> None:
         for document in self.documents.values():
             self.scheduler.add(document)
@@ -132,7 +172,9 @@ class Server(LanguageServer):
             try:
                 self.protocol.receive(body)
             except InvalidMessage as error:
-                self.reporter.tell_once(str(error))
+                if error.args:
+                    self.reporter.tell_once(str(error))
+                self._missed(body)
             except Exception as error:
                 self.reporter.crashed(error, self.name)
 
@@ -149,5 +191,13 @@ class Server(LanguageServer):
             await asyncio.sleep(max(_POLL_SECONDS, min(costs) / _POLL_SHARE))
 
     async def _watch_editor(self) -> None:
+        """Return when the editor has died while another process keeps our input open."""
         await self.initialized.wait()
-        await death_of(self.process_id)
+        import psutil
+
+        try:
+            editor = psutil.Process(self.process_id or -1)
+        except (psutil.Error, ValueError):  # it cannot be seen, as from inside a container
+            await asyncio.Future()
+        while editor.is_running():
+            await asyncio.sleep(_POLL_SECONDS)

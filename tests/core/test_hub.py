@@ -1,11 +1,15 @@
-"""The real hub client and the real command, against a mock hub on loopback with tiny files."""
+"""The real command, against a mock hub on loopback with tiny files."""
 
 import hashlib
 import os
+import re
+import select
 import socket
+import socketserver
 import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import repeat
 from pathlib import Path
@@ -17,42 +21,40 @@ from csc_core.chinese.store.hub import REPOSITORY, REVISION
 CONTENT = {"vocab.txt": b"[PAD]\n", "model.safetensors": b"weights" * 1000}
 PINNED = [(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in CONTENT.items()]
 COMMAND = f"""
-import sys
-from csc_core.chinese.store import hub
+import dataclasses, os, sys
+from csc_core.chinese.store import hub, sources, transfer
 from csc_lsp.main import main
 hub.FILES = [hub.EncoderFile(*file) for file in {PINNED}]
-hub.ANSWER_SECONDS = float(sys.argv.pop(1))
+transfer.SILENCE_SECONDS, transfer.PAUSES = float(sys.argv.pop(1)), (0, 0, 0)
+mirror = dataclasses.replace(sources.SITES["mirror"], address=os.environ["MOCK_HUB"])
+sources.SITES["mirror"] = mirror
 sys.exit(main())
 """
 TYPO = "如果遇到问提，请联系我们。"
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_HEAD(self):
+    def do_GET(self):
         hub = self.server
-        hub.requests.append((self.command, self.path, self.headers["User-Agent"]))
+        hub.requests.append((self.path, self.headers["Range"]))
         hub.headers.append(str(self.headers).lower())
-        data = hub.content.get(self.path.removeprefix(f"/{REPOSITORY}/resolve/{REVISION}/"))
-        if failure := next(hub.failures, None):
+        data = hub.content.get(self.path.removeprefix(hub.folder))
+        if failure := next(hub.failures, None) or (data is None and 404):
             return self.send_error(failure)
-        if data is None:
-            return self.send_error(404)
-        self.send_response(200)
-        self.send_header("X-Repo-Commit", REVISION)
-        self.send_header("ETag", hashlib.sha256(data).hexdigest())
+        resumes = hub.resumes and self.headers["Range"]
+        data = data[int(resumes[6:-1]) :] if resumes else data
+        self.send_response(206 if resumes else 200)
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
-        return data
-
-    def do_GET(self):
-        data = self.do_HEAD() or b""
         self.wfile.write(data[:100])
-        if len(data) > 100 and self.server.drops:
-            self.server.drops -= 1
+        if len(data) > 100 and hub.drops:
+            hub.drops -= 1
         elif len(data) > 100:
-            self.server.half_way.set()
-            self.server.go_on.wait()
+            hub.half_way.set()
+            if not (resumes and hub.recovers):
+                hub.go_on.wait()
             self.wfile.write(data[100:])
+        return None
 
     def log_message(self, *args):
         pass
@@ -63,14 +65,16 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.content, self.requests, self.headers = dict(CONTENT), [], []
         self.failures, self.drops = iter(()), 0
+        self.folder, self.resumes, self.recovers = f"/{REPOSITORY}/resolve/{REVISION}/", True, False
+        self.address = f"http://127.0.0.1:{self.server_port}"
         self.half_way, self.go_on = threading.Event(), threading.Event()
         self.go_on.set()
         self.cache = home / "hub"
         self.env = {
-            **{k: v for k, v in os.environ.items() if not k.startswith(("HF_", "CSC_"))},
+            **{k: v for k, v in os.environ.items() if not re.match("(?i)HF_|CSC_|.*_proxy$", k)},
             "HF_HOME": str(home),
             "XDG_CACHE_HOME": str(home / "cache"),
-            "HF_ENDPOINT": f"http://127.0.0.1:{self.server_port}",
+            **dict.fromkeys(("HF_ENDPOINT", "MODELSCOPE_DOMAIN", "MOCK_HUB"), self.address),
             "no_proxy": "127.0.0.1",
         }
 
@@ -85,8 +89,8 @@ class Hub(ThreadingHTTPServer):
         assert "Traceback" not in err
         return process.returncode, out.strip(), err
 
-    def download(self, **options):
-        return self.run("model", "download", **options)
+    def download(self, *arguments, **options):
+        return self.run("model", "download", *arguments, **options)
 
 
 @pytest.fixture
@@ -114,22 +118,21 @@ def holds_the_encoder(folder):
     return {file.name: file.read_bytes() for file in Path(folder).iterdir()} == CONTENT
 
 
-def test_a_download_happens_once_and_sends_no_telemetry(hub):
+def test_a_download_happens_once(hub):
     status, folder, err = hub.download()
     assert status == 0 and holds_the_encoder(folder) and "downloading" in err
-    assert all("/resolve/" in path and "torch" not in agent for _, path, agent in hub.requests)
     hub.requests.clear()
     assert hub.download() == (0, folder, "")
     assert f": {folder}" in hub.run("model", "info")[1]
     assert hub.requests == []
 
 
-@pytest.mark.parametrize("variables", [{}, {"HF_TOKEN": "hf_secret"}])
-def test_no_credential_is_sent(hub, tmp_path, variables):
+def test_no_credential_is_sent(hub, tmp_path):
     (tmp_path / "token").write_text("hf_secret")  # as a login leaves it
     netrc = tmp_path / ".netrc"
     netrc.write_text("default login me password secret")
     netrc.chmod(0o600)
+    variables = {"HF_TOKEN": "hf_secret", "HF_ENDPOINT": hub.address.replace("//", "//me:secret@")}
     status, folder, _ = hub.download(HOME=str(tmp_path), NETRC=str(netrc), **variables)
     assert status == 0 and holds_the_encoder(folder)
     assert not [sent for sent in hub.headers if "authorization" in sent or "secret" in sent]
@@ -162,14 +165,91 @@ def test_a_killed_download_leaves_nothing_in_the_way(hub):
     assert not list(hub.cache.rglob("*.incomplete"))
 
 
-def test_a_dropped_connection_is_tried_again(hub):
-    hub.drops = 1
-    status, folder, _ = hub.download()
-    assert (status, hub.drops) == (0, 0) and holds_the_encoder(folder)
+@pytest.mark.parametrize("resumes", [True, False])
+def test_a_dropped_connection_goes_on_with_one_notice(hub, resumes):
+    hub.drops, hub.resumes = 1, resumes
+    status, folder, err = hub.download()
+    assert (status, hub.requests[-1][1]) == (0, "bytes=100-") and holds_the_encoder(folder)
+    (notice,) = [line for line in err.splitlines() if "trying again" in line]
+    assert notice.startswith("csc-lsp: the download was interrupted")
+
+
+def test_the_next_run_goes_on_from_another_source(hub):
+    hub.drops = 4
+    assert hub.download()[0] == 2
+    hub.requests.clear()
+    assert holds_the_encoder(hub.download("--from", "mirror")[1])
+    assert [asked for _, asked in hub.requests] == ["bytes=400-"]
+
+
+def test_a_wrong_beginning_from_an_earlier_run_is_thrown_away(hub):
+    hub.drops, hub.content["model.safetensors"] = 4, b"WEIGHTS" * 1000
+    assert hub.download()[0] == 2
+    hub.content = CONTENT
+    assert holds_the_encoder(hub.download()[1])
+
+
+@pytest.mark.parametrize("recovers", [True, False])
+def test_a_stall_in_mid_file(hub, recovers):
+    hub.go_on.clear()
+    hub.recovers = hub.resumes = recovers
+    status, _, err = hub.download(patience=1, HF_HUB_DOWNLOAD_TIMEOUT="300")
+    assert (status, len(hub.requests)) == (0 if recovers else 2, 3) and "timed out" in err
+
+
+@pytest.mark.parametrize(
+    ("source", "folder"),
+    [
+        ("modelscope", f"/models/{REPOSITORY}/resolve/master/"),
+        ("{}/hub/", f"/hub/{REPOSITORY}/resolve/{REVISION}/"),
+        ("{}/files", "/files/"),
+    ],
+)
+def test_other_sources(hub, port, source, folder):
+    hub.folder = folder
+    out = hub.download("--from", source.format(hub.address), HF_ENDPOINT=endpoint(port))[1]
+    assert holds_the_encoder(out)
+
+
+def test_an_unknown_source(hub):
+    status, _, err = hub.download("--from", "modelscop")
+    assert (status, hub.requests) == (2, []) and "modelscope" in err
+
+
+def test_a_socks_proxy(hub, port):
+    class Socks(socketserver.BaseRequestHandler):
+        """Leads to the mock hub, whatever it is asked for."""
+
+        def handle(self):
+            for reply in (b"\5\0", b"\5\0\0\1" + bytes(6)):
+                self.request.recv(512)
+                self.request.sendall(reply)
+            with socket.create_connection(hub.server_address) as far:
+                other = {far: self.request, self.request: far}
+                while data := (ready := select.select([*other], [], [])[0][0]).recv(65536):
+                    other[ready].sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Socks) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"socks5://127.0.0.1:{proxy.server_address[1]}"
+        out = hub.download(all_proxy=address, no_proxy="", HF_ENDPOINT=endpoint(port))[1]
+        proxy.shutdown()
+    assert holds_the_encoder(out)
+
+
+def test_a_copy_that_the_hubs_own_client_made_is_used(hub):
+    repository = hub.cache / f"models--{REPOSITORY.replace('/', '--')}"
+    snapshot = repository / "snapshots" / REVISION
+    snapshot.mkdir(parents=True)
+    (repository / "blobs").mkdir()
+    for name, _, digest in PINNED:
+        (repository / "blobs" / digest).write_bytes(CONTENT[name])
+        (snapshot / name).symlink_to(f"../../blobs/{digest}")
+    assert hub.download()[:2] == (0, str(snapshot)) and hub.requests == []
 
 
 def test_a_hub_that_is_busy_for_a_moment_is_asked_again(hub):
-    hub.failures = iter([503, None, 429])
+    hub.failures = iter([503, None, 429, 502])
     assert holds_the_encoder(hub.download()[1])
 
 
@@ -197,7 +277,7 @@ def test_a_disk_that_fills_up(hub):
 def test_two_at_once_fetch_each_file_once(hub):
     for process in [hub.start("model", "download") for _ in range(2)]:
         assert holds_the_encoder(process.communicate(timeout=180)[0].strip())
-    assert sum(method == "GET" for method, _, _ in hub.requests) == len(CONTENT)
+    assert len(hub.requests) == len(CONTENT)
 
 
 def test_a_hub_that_never_answers(hub, port):
@@ -231,6 +311,18 @@ def test_without_a_hub_auto_turns_to_small_and_says_so_once(hub, port, tmp_path)
     arguments = ("check", "-", str(tmp_path / "a.md"), "--format", "json")
     status, out, err = hub.run(*arguments, text=TYPO, HF_ENDPOINT=endpoint(port))
     assert (status, out.count("问题"), err.count("using the small model")) == (1, 2, 1)
+
+
+def test_auto_does_not_ask_a_hub_that_just_failed(hub, tmp_path):
+    hub.failures = repeat(404)
+    assert hub.download()[0] == 2
+    hub.requests.clear()
+    status, _, err = hub.run("check", "-", text=TYPO)
+    assert (status, hub.requests) == (1, []) and "--from modelscope" in err
+    assert hub.run("check", "-", "--model", "base", text=TYPO)[0] == 2 and len(hub.requests) == 1
+    (note,) = (tmp_path / "cache").rglob("unreachable/*")
+    os.utime(note, (time.time() - 3700,) * 2)
+    assert hub.run("check", "-", text=TYPO)[0] == 1 and len(hub.requests) == 2
 
 
 def test_without_a_hub_base_is_an_error(hub, port):

@@ -127,6 +127,8 @@ class Client:
         if message.get("method") == "workspace/configuration":
             scopes = [item.get("scopeUri") for item in message["params"]["items"]]
             self.send(id=message["id"], result=[self.sections.get(scope) for scope in scopes])
+        elif message.get("method") == "window/showMessageRequest":
+            pass  # the test presses a button
         elif "method" in message and "id" in message:
             self.send(id=message["id"], result=None)
         self.received.append(message)

@@ -14,8 +14,8 @@ from docutils.core import publish_doctree
 from markdown_it import MarkdownIt
 
 from csc_core import Engine
+from csc_core.fixing.excerpt import Excerpt
 from csc_core.proofreading.terms import TermChecker
-from csc_lsp.lsp.excerpt import Excerpt
 from csc_lsp.lsp.ignoring import ignoring
 
 ENGINE = Engine(checkers=[TermChecker({"帐号": "账号"})])

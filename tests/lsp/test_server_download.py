@@ -25,26 +25,19 @@ class MockHub(ThreadingHTTPServer):
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.server.asked.append(self.path)
-        self.file = next((file for file in hub.FILES if self.path.endswith(file.name)), None)
-        self.send_response(200 if self.file else 404)
-        if self.file:
-            self.send_header("X-Repo-Commit", hub.REVISION)
-            self.send_header("ETag", f'"{self.file.sha256}"')
-        self.send_header("Content-Length", str(self.file.size if self.file else 0))
-        self.end_headers()
-
     def do_GET(self):
+        self.server.asked.append(self.path)
         self.server.go.wait(PATIENCE)
         with suppress(ConnectionError):
             if self.server.folder is None:
                 self.send_error(404)
                 return
-            self.do_HEAD()
-            if self.file:
-                with (self.server.folder / self.file.name).open("rb") as stream:
-                    shutil.copyfileobj(stream, self.wfile)
+            file = self.server.folder / self.path.rpartition("/")[2]
+            self.send_response(200)
+            self.send_header("Content-Length", str(file.stat().st_size))
+            self.end_headers()
+            with file.open("rb") as stream:
+                shutil.copyfileobj(stream, self.wfile)
 
     def log_message(self, *args):
         pass
@@ -64,6 +57,8 @@ def start_new(start, mock_hub, tmp_path):
     """Starts a server on a machine that has downloaded nothing."""
     yield lambda: start(
         HF_ENDPOINT=f"http://127.0.0.1:{mock_hub.server_port}",
+        MODELSCOPE_DOMAIN=f"http://127.0.0.1:{mock_hub.server_port}",
+        XDG_CACHE_HOME=str(tmp_path / "cache"),
         HF_HUB_OFFLINE="0",
         HF_HOME=str(tmp_path / "hf"),
         HF_HUB_CACHE=str(tmp_path / "hf" / "hub"),
@@ -110,6 +105,38 @@ async def test_a_finished_download_switches_to_base(start_new, mock_hub):
     assert (status["state"], status["model"]) == ("ready", "base")
     percentages = [params["value"].get("percentage") for params in client.all_heard("$/progress")]
     assert len(percentages) > 3 and percentages[:-1] == sorted(percentages[:-1])
+
+
+async def test_the_notice_has_a_button_for_each_source(start_new, mock_hub):
+    async def notice(since):
+        return await client.until(lambda m: m.get("method") == "window/showMessageRequest", since)
+
+    encoder = hub.encoder_folder() or missing("needs the encoder: run `csc-lsp model download`")
+    mock_hub.go.set()
+    client = await start_new()
+    await client.initialize({}, capabilities={"window": {"showMessage": {}}})
+    client.open("untitled:1", TYPO)
+    first = await notice(0)
+    modelscope, *others = first["params"]["actions"]
+    assert "small model" in first["params"]["message"] and len(others) == 2
+    since = len(client.received)
+    client.send(id=first["id"], result=modelscope)
+    second = await notice(since)  # that failed too
+    mock_hub.folder = encoder
+    client.send(id=second["id"], result=modelscope)
+    await client.heard("csc/status", lambda s: (s["state"], s["model"]) == ("ready", "base"))
+    assert mock_hub.asked[-1].startswith("/models/")
+    assert len(client.all_heard("window/showMessageRequest")) == 2
+
+
+async def test_the_command_downloads_from_the_source_that_it_names(start_new, mock_hub):
+    mock_hub.go.set()
+    client = await start_new()
+    await client.initialize({"model": "small"})
+    command = {"command": "csc.downloadModel", "arguments": ["modelscope"]}
+    await client.request("workspace/executeCommand", command)
+    await client.told("404")
+    assert mock_hub.asked == [f"/models/{hub.REPOSITORY}/resolve/master/vocab.txt"]
 
 
 async def test_a_repository_cannot_start_a_download_that_the_user_ruled_out(

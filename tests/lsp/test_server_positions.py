@@ -33,6 +33,7 @@ def test_any_edits_leave_the_plain_string_and_findings_on_their_text(encoding):
 def edit_at_random(rng, encoding):
     plain = random_string(rng, 30)
     document = Document("untitled:1", None, "plaintext", 1, text_of(plain, encoding))
+    first, changes = document.text, []
     for _ in range(300):
         document.findings = [
             Finding(i, i + 2, Rule.SOUND, 1.0, (plain[i : i + 2],))
@@ -44,10 +45,14 @@ def edit_at_random(rng, encoding):
         new = random_string(rng, 12)
         plain = plain[:start] + new + plain[end:]
         if rng.random() < 0.1:
-            document.apply(lsp.TextDocumentContentChangeWholeDocument(plain))
+            changes.append(lsp.TextDocumentContentChangeWholeDocument(plain))
         else:
             where = lsp.Range(*(lsp.Position(*end) for end in ends))
-            document.apply(lsp.TextDocumentContentChangePartial(where, new))
+            changes.append(lsp.TextDocumentContentChangePartial(where, new))
+        document.apply(changes[-1])
+        assert first.after(changes) == plain
+        if len(changes) == 10:
+            first, changes = document.text, []
 
         assert document.text == text_of(plain, encoding)
         assert all(document.flagged(f) == f.suggestions[0] for f in document.findings)

@@ -71,7 +71,6 @@ async def test_nonsense_leaves_it_running(fixed, tmp_path):
     assert await buffer.flagged() == ["帐号"]
     buffer.notify("didClose")
     buffer.type("。")
-    await fixed.told("not opened")
     assert await buffer.hover("帐号") is None
 
 

@@ -19,11 +19,13 @@ class Desk:
 
     def __init__(self):
         self.now, self.read, self.published = 0.0, [], []
+        self.sizes = []
         self.layers = 1  # of a tenth of a second each
         self.scheduler = scheduler.Scheduler(self.check, self.publish)
 
     async def check(self, document, source, progress):
         self.checked = self.now, len(source)
+        self.sizes.append(len(source))
         if source.startswith("0") and "坏" in source:  # a part that fails
             return None
         sentences = re.findall("[一-龥][^。]*。?", source)
@@ -123,11 +125,12 @@ async def test_a_part_that_fails_leaves_the_rest_to_be_checked(desk):
 async def test_in_a_book_the_edited_sentence_is_checked_amid_little_else(desk):
     document = desk.open("book", "错。\n" + "对了。\n" * 100_000)
     await desk.next_published()
+    desk.sizes.clear()
     desk.type(document, "又错。")
     assert await desk.next_published() == ("book", "错错")
-    assert desk.checked[1] < 100_000
-    assert await desk.next_published() == ("book", "错错")
-    assert desk.checked[1] == len(document.text.string)
+    assert desk.sizes[0] < 100_000
+    await desk.until(lambda: desk.sizes[-1] == len(document.text.string))
+    assert desk.published[-1] == ("book", "错错")
 
 
 @pytest.mark.parametrize(("typed", "waits"), [("还没写完", True), ("写完了。", False)])

@@ -82,6 +82,57 @@ async def test_of_too_many_findings_those_near_the_edit_are_shown(fixed, tmp_pat
     await fixed.told("many.txt: only the 10,000 findings")
     buffer.type("。")
     assert await lines() == list(range(500, 10_500))
+    everywhere = next(a for a in await buffer.actions("帐号。\n。") if "in all" in a["title"])
+    edits = everywhere["edit"]["changes"][buffer.uri]
+    assert "10500" in everywhere["title"].replace(",", "") and len(edits) == 10_500
+    changes = [{"range": edit["range"], "text": edit["newText"]} for edit in reversed(edits)]
+    buffer.version += 1
+    document = {"uri": buffer.uri, "version": buffer.version}
+    fixed.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+    assert await lines() == []
+    buffer.notify("didClose")
+
+
+@pytest.mark.parametrize("remedy", ["save", "whole text"])
+@pytest.mark.parametrize("fault", [{"range": "here", "text": "字"}, {"text": None}])
+async def test_after_an_invalid_change_nothing_is_offered_until_the_text_is_known(
+    fixed, tmp_path, fault, remedy
+):
+    buffer = fixed.open(tmp_path / f"{remedy}.md", "帐号。")
+    other = fixed.open(tmp_path / "other.md", "帐号。")
+    await buffer.diagnostics(), await other.diagnostics()
+    document = {"uri": buffer.uri, "version": 2}
+    fixed.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [fault]})
+    buffer.text, buffer.version = "请登录帐号。", 2
+    assert await buffer.actions("请") == [] and buffer.published()[-1]["diagnostics"] == []
+    assert await other.actions("帐号")
+    await fixed.told(f"{remedy}.md is not checked until")
+    if remedy == "save":
+        assert fixed.capabilities["textDocumentSync"]["save"] == {"includeText": True}
+        fixed.notify("textDocument/didSave", {"textDocument": document, "text": buffer.text})
+    else:
+        buffer.type("好。")
+        buffer.change({"text": buffer.text})
+    assert await buffer.flagged() == ["帐号"]
+
+
+async def test_an_untitled_buffer_that_is_emptied_after_closing_is_no_news(fixed):
+    buffer = fixed.open("untitled:Untitled-1", "帐号")
+    await buffer.diagnostics()
+    told = fixed.all_heard("window/showMessage")
+    buffer.notify("didClose")
+    buffer.edit(0, 2, "")
+    assert await buffer.hover("") is None
+    assert fixed.all_heard("window/showMessage") == told
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("```", "```"), ("<!-- csc:off -->", "")])
+async def test_in_a_book_what_opened_long_before_an_edit_holds(fixed, tmp_path, opening, closing):
+    text = f"帐号。\n\n{opening}\n" + ("今天天气很好。" * 30 + "\n\n") * 1000
+    buffer = fixed.open(tmp_path / "book.md", f"{text}\n{closing}\n")
+    await buffer.diagnostics()
+    buffer.edit(len(text), len(text), "请登录帐号。")
+    assert await buffer.flagged() == ["帐号"]
     buffer.notify("didClose")
 
 

@@ -1,9 +1,10 @@
 """From the `model` setting to a loaded model."""
 
 import logging
-from threading import Event
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from csc_core.catalogue import _
 from csc_core.chinese.store.hub import download_encoder
 from csc_core.errors import ModelError
 from csc_core.finding import Progress
@@ -12,23 +13,35 @@ if TYPE_CHECKING:
     from csc_core.chinese.model import Model
 
 _log = logging.getLogger(__name__)
-_base_failed = Event()  # a process waits for the hub, and says so, once
+_chosen: dict[tuple[str, str], str] = {}  # so that a process says once that `small` stands in
 
 
-def obtain_model(name: str, device: str, download_progress: Progress | None) -> "Model":
+def choose(setting: str, load: Callable[[str], object]) -> tuple[str, ModelError | None]:
+    """Load the model that `setting` stands for. Return its name, and why `auto` is not `base`."""
+    name = "base" if setting == "auto" else setting
+    try:
+        load(name)
+    except ModelError as error:
+        if setting != "auto":
+            raise
+        load("small")  # if this fails too, `base` was not at fault
+        return "small", error
+    return name, None
+
+
+def obtain_model(setting: str, device: str, download_progress: Progress | None) -> "Model":
     """Load a model, first downloading its encoder if it needs one."""
     from csc_core.chinese.store.folders import load_model, needs_encoder
 
-    if name != "auto":
+    def load(name: str) -> None:
         if needs_encoder(name):
-            download_encoder(download_progress)
-        return load_model(name, device)
-    if not _base_failed.is_set():
-        try:
-            return obtain_model("base", device, download_progress)
-        except ModelError as error:
-            small = load_model("small", device)  # if this fails too, `base` was not at fault
-            _base_failed.set()
-            _log.warning("using the small model, since base is not available: %s", error)
-            return small
-    return load_model("small", device)
+            download_encoder(download_progress, unasked=setting == "auto")
+        load_model(name, device)
+
+    if (setting, device) not in _chosen:
+        _chosen[setting, device], obstacle = choose(setting, load)
+        if obstacle:
+            _log.warning(
+                _("using the small model, since base is not available: {cause}", cause=obstacle)
+            )
+    return load_model(_chosen[setting, device], device)
