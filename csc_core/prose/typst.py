@@ -72,7 +72,7 @@ class _TypstLexer(RegexLexer):
             (r"\{", MARKUP, ("#pop", "branches", "code")),
             include("statement"),
         ],
-        "branches": [(r"[ \t]*+else\b", MARKUP, ("#pop", "condition")), (r";?", MARKUP, "#pop")],
+        "branches": [(r"[^\S\n]*+else\b", MARKUP, ("#pop", "condition")), (r";?", MARKUP, "#pop")],
         "code": [
             include("expression"),
             (r"[)}]", MARKUP, "#pop"),
