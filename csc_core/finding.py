@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Protocol
 
-from csc_core.rules import CHINESE_RULES as CHINESE_RULES
 from csc_core.rules import Rule as Rule
 from csc_core.rules import Severity
 

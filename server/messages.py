@@ -1,29 +1,13 @@
 """What a finding says to its reader."""
 
-from typing import NamedTuple
-
-from csc_core.catalogue import N_, _, set_language
+from csc_core.catalogue import N_, _
 from csc_core.chinese.tables.readings import reading
 from csc_core.finding import Finding
 from csc_core.rules import Rule
 
 
-class Phrase(NamedTuple):
-    english: str
-    chinese: str = ""
-
-    def say(self, locale: str | None, **fields: object) -> str:
-        set_language(locale)
-        return _(self.english, **fields)
-
-
-RULE_NAMES = {rule: Phrase(rule.about.name) for rule in Rule}
-
-
-def message(finding: Finding, text: str, locale: str | None = None) -> str:
+def message(finding: Finding, text: str) -> str:
     """Describe a finding in one line. `text` is the flagged text."""
-    if locale:
-        set_language(locale)
     about = finding.rule.about
     fix = finding.suggestions[0] if finding.suggestions else None
     if fix is None:

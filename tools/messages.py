@@ -14,7 +14,7 @@ from opencc import OpenCC
 from csc_core.catalogue import FOLDER, SIMPLIFIED, TRADITIONAL, translations
 
 ROOT = Path(__file__).parents[1]
-_MARKS = {"_": 0, "N_": 0, "plural": 1, "Phrase": 0}  # each with the argument that is translated
+_MARKS = {"_": 0, "N_": 0, "plural": 1}  # each with the argument that is translated
 
 
 def marked_texts() -> set[str]:

@@ -91,7 +91,7 @@ def test_code_mentions_names_and_other_languages_are_left(source):
 def test_the_message_names_the_evidence():
     (found,) = check("This takes more time then we have.")
     assert "more" in found.evidence
-    assert "more" in message(found, "then", "en")
+    assert "more" in message(found, "then")
 
 
 def test_a_matter_of_style_is_flagged_at_high_only():
