@@ -51,9 +51,9 @@ async def read_configuration(ls: Server, params: object) -> None:
     ls.notice_settings()
 
 
-async def did_change_configuration(ls: Server, params: lsp.DidChangeConfigurationParams) -> None:
+def did_change_configuration(ls: Server, params: lsp.DidChangeConfigurationParams) -> None:
     ls.configuration.push(params.settings)
-    await read_configuration(ls, params)
+    ls.reporter.in_background(read_configuration(ls, params))  # pygls would keep its task for ever
 
 
 def did_change_watched_files(ls: Server, params: lsp.DidChangeWatchedFilesParams) -> None:

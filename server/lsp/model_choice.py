@@ -41,7 +41,7 @@ class ModelChoice:
 
     async def prepare(self, settings: Settings, *, may_download: bool) -> Settings | None:
         """Settings that name the best model to be had now; None after saying why there is none."""
-        if self._lacks_encoder and await asyncio.to_thread(hub.encoder_folder):
+        if self._lacks_encoder and await asyncio.to_thread(hub.encoder_folder) is not None:
             self._lacks_encoder = False
             self._chosen.clear()
         key = settings.model, settings.device, may_download

@@ -38,10 +38,18 @@ def run(args: Namespace) -> int:
         notify(problem)
     encoder = hub.encoder_folder()
     rows = {name: _state(name, encoder) for name in ("small", "base")}
-    rows["encoder"] = f"{hub.REPOSITORY} at {hub.REVISION[:7]}: {encoder or 'missing or damaged'}"
-    rows["auto"] = "base" if encoder else "base if its encoder can be downloaded, else small"
+    where = encoder or _("missing or damaged")
+    rows["encoder"] = _(
+        "{model} at {revision}: {where}",
+        model=hub.REPOSITORY,
+        revision=hub.REVISION[:7],
+        where=where,
+    )
+    rows["auto"] = "base" if encoder else _("base if its encoder can be downloaded, else small")
     own = "" if settings.model in MODELS else f": {_state(settings.model, encoder)}"
-    rows["setting"] = f"{settings.model}{own}, on device {settings.device}"
+    rows["setting"] = _(
+        "{model}, on device {device}", model=settings.model + own, device=settings.device
+    )
     for name, state in rows.items():
         print(f"{name:<8} {printable(state)}")
     return 2 if problems else 0
@@ -54,5 +62,5 @@ def _state(name: str, encoder: Path | None) -> str:
     except ModelError as error:
         return str(error)
     size = sum(file.stat().st_size for file in folder.iterdir()) / 1e6
-    state = "needs its encoder: run `csc-lsp model download`" if waits else "ready"
-    return f"{state} ({size:.1f} MB in {folder})"
+    state = _("needs its encoder: run `csc-lsp model download`") if waits else _("ready")
+    return _("{state} ({size:.1f} MB in {folder})", state=state, size=size, folder=folder)
