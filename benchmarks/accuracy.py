@@ -13,7 +13,8 @@ from documents import read_documents
 from csc_core import Engine
 from csc_core.chinese.store.folders import load_model
 from csc_core.corpora.chinese import read_pairs
-from csc_core.evaluation.chinese import Checked, check_pairs, han_in_prose, score
+from csc_core.corpora.marked import han_in_prose
+from csc_core.evaluation.chinese import Checked, check_pairs, score
 from csc_core.settings import SENSITIVITIES
 
 LEMON = [f"lemon_{domain}" for domain in ("car", "cot", "enc", "gam", "mec", "new", "nov")]

@@ -144,7 +144,7 @@ class Engine:
 
         settings = self.settings
         load = cache(lambda: obtain_model(settings.model, settings.device, self._download_progress))
-        return ChineseChecker(load, settings.sensitivity, self._rules)
+        return ChineseChecker(load, settings.sensitivity, self._rules, settings.region)
 
 
 def _given(checker: Checker) -> Callable[[], Checker]:

@@ -48,7 +48,7 @@ def _neighbours(window: Sequence[str], reach: int) -> list[str]:
 
 def _is_whole_chinese_word(text: str, start: int, end: int) -> bool:
     """Not so the 权利 of 人权利益."""
-    from csc_core.chinese.text.words import word_spans  # its tables are of no use to English text
+    from csc_core.chinese.tables.words import word_spans  # its tables are of no use to English text
 
     first = max(start - REACH, 0)
     words = word_spans(text[first : end + REACH])

@@ -1,7 +1,6 @@
 """Reading clean text and written/correct pairs."""
 
 import random
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,11 +25,6 @@ class Pair:
     written: str
     correct: str
     source: str = ""  # the book or repository, where a file has several
-
-    @property
-    def is_development(self) -> bool:
-        """Whether the pair is in the fixed fifth that nothing is fitted to."""
-        return zlib.crc32(self.correct.encode()) % 5 == 0
 
 
 def in_documents(pairs: Sequence[Pair]) -> Iterator[Sequence[Pair]]:

@@ -1,11 +1,12 @@
 """Measure the Chinese checker through the engine that users get."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from csc_core.chinese.text.edit import Edit, apply_edits, edits_between
-from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.corpora.chinese import Pair, in_documents
+from csc_core.corpora.marked import Marked, han_in_prose
 from csc_core.corpora.scores import (
     Changes,
     CharacterScores,
@@ -15,7 +16,6 @@ from csc_core.corpora.scores import (
 )
 from csc_core.engine import Engine
 from csc_core.finding import Finding
-from csc_core.prose import extract
 
 _BREAK = "\n\n"
 
@@ -78,5 +78,20 @@ def score_characters(checked: Iterable[Checked], threshold: float = 0.0) -> Char
     )
 
 
-def han_in_prose(source: str, language: str) -> int:
-    return sum(len(HAN_CHARACTER.findall(prose.text)) for prose in extract(source, language))
+@dataclass
+class DocumentScores:
+    han: int = 0
+    typos: Counter[str] = field(default_factory=Counter)  # by kind
+    mended: Counter[str] = field(default_factory=Counter)
+    unmarked: Counter[str | None] = field(default_factory=Counter)  # by label
+
+
+def score_documents(engine: Engine, documents: Iterable[Marked]) -> DocumentScores:
+    scores = DocumentScores()
+    for document in documents:
+        findings = engine.check(document.text, document.language)
+        scores.han += han_in_prose(document.text, document.language)
+        scores.typos.update(typo.kind for typo in document.typos)
+        scores.mended.update(t.kind for t in document.typos if document.is_mended(t, findings))
+        scores.unmarked.update(label for _, label in document.unmarked(findings))
+    return scores

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from csc_core.chinese.tables.words import word_spans
 from csc_core.chinese.text.symbols import HAN_CHARACTER
-from csc_core.chinese.text.words import word_spans
 from csc_core.finding import Finding
 from csc_core.prose import Prose, extract
 

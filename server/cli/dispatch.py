@@ -33,6 +33,7 @@ _COMMANDS = {
             "chinese": _Command("Adapt a Chinese model, or train one anew.", "train_chinese"),
             "sets": _Command("Train the project's `confusion_sets` on its text.", "train_sets"),
             "spelling": _Command("Rank spelling suggestions by a team's text.", "train_spelling"),
+            "tables": _Command("Rebuild one of the shipped Chinese tables.", "train_tables"),
         },
     ),
     "eval": _Command(

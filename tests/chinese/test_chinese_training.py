@@ -7,14 +7,18 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from safetensors.numpy import load_file
+from safetensors.numpy import load_file, save_file
 
 from csc_core import Engine
+from csc_core.chinese.decide.decision import Decision
+from csc_core.chinese.store import checksums
 from csc_core.chinese.store.folders import load_model, model_folder
 from csc_core.errors import CscError, ModelError
+from csc_core.training.chinese.recipe import Recipe
 from csc_core.training.chinese.run import prepare
 
 COMMAND = Path(sysconfig.get_path("scripts")) / "csc-lsp"
+FORMAT_1 = Path(__file__).with_name("format-1")  # as `train chinese` wrote it at 821b0b9
 # A team whose product is called 问提, which the shipped model takes for a typo.
 TEAM_TEXT = "\n\n".join(
     f"{who}{verb}问提，{then}。"
@@ -39,9 +43,15 @@ def test_an_adapted_model_learns_a_teams_term_and_training_resumes(tmp_path):
     done = run("train", "chinese", *data, "--model", "small", "--out", out, "--tokens", "4000")
     assert done.returncode == 0, done.stderr
     first = seen(out)
-    training = prepare(data, out, "small", from_scratch=False, tokens=first + 1, device="cpu")
+    recipe = Recipe.of_files(data, held_out=0)
+    training = prepare(recipe, out, "small", adapts=True, tokens=first + 1, device="cpu")
     assert len(list(training.trainer.steps(training.examples, training.schedule))) == 1
     assert seen(out) > first >= 4000
+    with pytest.raises(ModelError, match="to finish it"):
+        load_model(str(out))
+    training.refit()
+    ours, parents = (Decision.load(f).classifiers["verdict"] for f in (out, model_folder("small")))
+    assert not ours.layers[-1].equal(parents.layers[-1])
 
     source = "如果遇到问提，请联系我们。我们己经完成了测试。"
     flagged = [
@@ -54,9 +64,10 @@ def test_an_adapted_model_learns_a_teams_term_and_training_resumes(tmp_path):
 def test_training_from_scratch_lowers_the_loss(tmp_path):
     (tmp_path / "text.txt").write_text(TEAM_TEXT, encoding="utf-8")
     training = prepare(
-        [tmp_path / "text.txt"],
+        Recipe.of_files([tmp_path / "text.txt"], held_out=0),
         tmp_path / "out",
         "small",
+        adapts=False,
         from_scratch=True,
         tokens=30_000,
         device="cpu",
@@ -73,10 +84,10 @@ def test_training_refuses(tmp_path, text, out, message):
     (tmp_path / "a.txt").write_text(text, encoding="utf-8")
     with pytest.raises(CscError, match=message):
         prepare(
-            [tmp_path / "a.txt"],
+            Recipe.of_files([tmp_path / "a.txt"], held_out=0),
             tmp_path / out,
             "small",
-            from_scratch=False,
+            adapts=True,
             tokens=1,
             device="cpu",
         )
@@ -97,6 +108,84 @@ def test_eval_scores_pairs_and_documents(tmp_path):
     assert lines[2].startswith("Han per flag: 9 ")
 
 
+def marked(text, wrong, fix, kind):
+    start = text.index(wrong)
+    typo = {"start": start, "end": start + len(wrong), "fix": fix, "kind": kind}
+    return json.dumps({"path": "a.md", "text": text, "typos": [typo]}) + "\n"
+
+
+def test_eval_counts_the_mended_typos_of_whole_documents_by_kind(tmp_path):
+    rows = marked("# 说明\n\n如果遇到问提，请联系我们。我们己经完成了测试。", "提", "题", "sound")
+    rows += marked("今天天气很好。", "今", "明", "other")
+    (tmp_path / "a.jsonl").write_text(rows, encoding="utf-8")
+    lines = run("eval", "chinese", tmp_path / "a.jsonl", "--model", "small").stdout.splitlines()
+    assert [line.split() for line in lines[1:4]] == [
+        ["100.0%", "1", "of", "1", "sound"],
+        ["0.0%", "0", "of", "1", "other"],
+        ["50.0%", "1", "of", "2", "all"],
+    ]
+    assert sum(int(line.split()[0]) for line in lines[5:]) == 1
+
+
+def test_one_command_goes_from_a_recipe_to_a_model_and_resumes(tmp_path, monkeypatch):
+    people, things = (
+        "我们 用户 管理员 同学们 记者 大家 他们 工程师",
+        "问题 文件 计划 数据 结果 方案",
+    )
+    sentences = [
+        f"{who}{when}{verb}这个{thing}，然后继续工作。"
+        for who in people.split()
+        for when in ("已经", "必须", "可以", "应该", "正在")
+        for verb in ("检查", "讨论", "分析", "处理")
+        for thing in things.split()
+    ]
+    (tmp_path / "text.txt").write_text("\n\n".join(sentences), encoding="utf-8")
+    slips = [("已经", "己经"), ("问题", "问提"), ("继续", "继绪"), ("工作", "工做")]
+    pairs = [f"{s.replace(*slips[i % 4])}\t{s}\n" for i, s in enumerate(sentences[::3])]
+    (tmp_path / "pairs.tsv").write_text("".join(pairs), encoding="utf-8")
+    (tmp_path / "a.jsonl").write_text(marked("我们己经检查了。", "己", "已", "shape"))
+    (tmp_path / "toy.toml").write_text(
+        'documents = ["a.jsonl"]\ntext = {"*.txt" = 1}\n'
+        'pairs = [{file = "pairs.tsv", held_out = 1.0, dense = true}]'
+    )
+    out, recipe = tmp_path / "out", Recipe.read(tmp_path / "toy.toml", tmp_path)
+    monkeypatch.setattr("csc_core.training.chinese.decision.fit_verdict", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        prepare(recipe, out, "small", adapts=False, tokens=3000, device="cpu").complete()
+    trained = seen(out)
+    assert any((out / "refit").iterdir())
+
+    options = ["--recipe", tmp_path / "toy.toml", "--model", "small", "--tokens", "3000"]
+    done = run("train", "chinese", tmp_path, *options, "--out", out)
+    assert done.returncode == 0, done.stderr
+    assert seen(out) == trained and not (out / "refit").exists()
+    assert "probe0" in Decision.load(out).classifiers
+    [finding] = Engine({"model": str(out)}).check("记者己经分析这个结果。", "plaintext")
+    assert finding.suggestions[0] == "已经"
+
+
+def test_a_model_of_format_1_finds_what_it_found_then():
+    source = "如果遇到问提，请联系我们。我们己经完成了测试。请先按装依赖再启动服务。"
+    findings = Engine({"model": str(FORMAT_1)}).check(source, "plaintext")
+    assert [(f.suggestions, f.confidence) for f in findings] == [
+        (("已经",), pytest.approx(0.93, abs=0.011)),
+        (("安装",), pytest.approx(0.84, abs=0.011)),
+    ]
+
+
+@pytest.mark.parametrize(("format", "message"), [(1, "no number"), (2, "network.safetensors is")])
+def test_damaged_weights_are_an_error_and_not_a_clean_text(tmp_path, format, message):
+    folder = shutil.copytree(FORMAT_1, tmp_path / "damaged")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"format": format}))
+    checksums.record(folder)
+    weights = load_file(folder / "network.safetensors")
+    weights["gate.bias"] = weights["gate.bias"] * float("nan")
+    save_file(weights, folder / "network.safetensors")
+    with pytest.raises(CscError, match=message):
+        Engine({"model": str(folder)}).check("我们己经完成了测试。", "plaintext")
+
+
 def test_a_malformed_pair_names_its_line(tmp_path):
     (tmp_path / "pairs.tsv").write_text("好\t好\n没有制表符\n", encoding="utf-8")
     done = run("eval", "chinese", tmp_path / "pairs.tsv", "--model", "small")
@@ -111,7 +200,7 @@ def test_a_malformed_pair_names_its_line(tmp_path):
         ("config.json", json.dumps({"format": 99}), "format 99"),
         (
             "config.json",
-            json.dumps({"format": 1, "encoder": "lstm", "guidance": "mask", "hidden": 8}),
+            json.dumps({"format": 1, "encoder": "lstm", "guidance": "mask", "hidden": 9}),
             "size mismatch",
         ),
         (
@@ -125,7 +214,7 @@ def test_a_malformed_pair_names_its_line(tmp_path):
     ],
 )
 def test_a_broken_model_folder_is_named(tmp_path, name, content, message):
-    folder = shutil.copytree(model_folder("small"), tmp_path / "broken")
+    folder = shutil.copytree(FORMAT_1, tmp_path / "broken")
     (folder / name).write_text(content, encoding="utf-8")
     with pytest.raises(ModelError, match=message) as caught:
         load_model(str(folder))

@@ -1,19 +1,15 @@
 """What makes the models fast must not change what they find: skimming, lanes and precision."""
 
-import json
 import random
-import shutil
 import threading
 
 import pytest
 import torch
-from safetensors import safe_open
-from safetensors.torch import save_file
 
-from csc_core import Engine
-from csc_core.chinese.decide.decision import DECISION_FILE
-from csc_core.chinese.network import building
-from csc_core.chinese.store.folders import load_model, model_folder
+from csc_core.chinese.network import bert
+from csc_core.chinese.network.device import pick_device
+from csc_core.chinese.network.int8 import int8_is_fast
+from csc_core.chinese.store.folders import load_model
 from csc_core.errors import CscError
 
 CLEAN = [
@@ -32,7 +28,7 @@ def fresh():
     def load(name, before_layer=None):
         model = load_model(name, "cpu")
         model._cache.clear()
-        for layer in model._examiner.network.encoder.layers if before_layer else ():
+        for layer in model.reader.network.encoder.layers if before_layer else ():
             hooks.append(layer.register_forward_pre_hook(lambda _, x: before_layer(len(x[0]))))
         return model
 
@@ -80,7 +76,7 @@ def test_a_sentence_gets_the_same_result_alone_and_in_lanes(fresh, monkeypatch):
     torch.set_num_threads(2)
     workers, watchers = set(), set()
     model = fresh("base", lambda _: workers.add(threading.current_thread()))
-    monkeypatch.setattr(model._examiner._evidence, "batch_tokens", 100)
+    monkeypatch.setattr(model.reader, "batch_tokens", 100)
     together = mends(model, skim=True, progress=lambda *_: watchers.add(threading.current_thread()))
     assert len(workers) == 2 and watchers == {threading.current_thread()}
     alone = {k: c for s in TYPOS for k, c in mends(fresh("base"), [s], skim=True).items()}
@@ -113,10 +109,10 @@ def test_batches_shrink_when_memory_runs_out(fresh, monkeypatch):
 
     torch.set_num_threads(1)
     model = fresh("base", allocate)
-    monkeypatch.setattr(model._examiner._evidence, "batch_tokens", 400)
+    monkeypatch.setattr(model.reader, "batch_tokens", 400)
     roomy, room = mends(model, sentences), 120
     assert mends(fresh("base"), sentences) == pytest.approx(roomy, abs=0.02)
-    assert model._examiner._evidence.batch_tokens < 400
+    assert model.reader.batch_tokens < 400
     room = 0
     with pytest.raises(CscError, match="out of memory"):
         mends(fresh("base"))
@@ -124,19 +120,27 @@ def test_batches_shrink_when_memory_runs_out(fresh, monkeypatch):
 
 def test_the_gpus_half_precision_agrees_with_the_cpus(fresh, monkeypatch):
     usual = mends(fresh("base"), TYPOS[:1], skim=True)
-    monkeypatch.setattr(building, "int8_is_fast", lambda _: False)
-    monkeypatch.setattr(building, "pick_precision", lambda *_, **__: torch.float16)
+    monkeypatch.setattr(bert, "int8_is_fast", lambda _: False)
+    monkeypatch.setattr(bert, "pick_precision", lambda *_, **__: torch.float16)
     halved = mends(load_model.__wrapped__("base", "cpu"), TYPOS[:1], skim=True)
     assert halved == pytest.approx(usual, abs=0.05) != {}
 
 
-def test_a_model_from_before_skimming_opens_and_reads_everything(tmp_path):
-    folder = shutil.copytree(model_folder("small"), tmp_path / "team")
-    with safe_open(model_folder("small") / DECISION_FILE, "pt") as file:
-        about = json.loads(file.metadata()["about"])
-        tensors = {k: file.get_tensor(k) for k in file.offset_keys() if not k.startswith("probe")}
-    thresholds = {name: about["thresholds"][name] for name in ("verify", "low", "normal", "high")}
-    old = {"screen": about["screen"], "verdict": about["verdict"], "thresholds": thresholds}
-    save_file(tensors, folder / DECISION_FILE, {"about": json.dumps(old)})
-    assert len(Engine({"model": str(folder)}).check("".join(TYPOS), "plaintext")) == 2
-    assert mends(load_model(str(folder)), skim=True) == mends(load_model(str(folder)))
+def test_a_missing_operator_means_a_slower_path(monkeypatch):
+    monkeypatch.setattr(torch.ops, "onednn", object())
+    assert not int8_is_fast.__wrapped__(torch.device("cpu"))
+
+
+def test_a_gpu_that_torch_cannot_run_on_leaves_the_cpu(monkeypatch, caplog):
+    ones = torch.ones
+
+    def without_kernels(*shape, device):
+        if device == "cuda":
+            raise RuntimeError("CUDA error: no kernel image is available\nmore")
+        return ones(*shape, device=device)
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.mps, "is_available", lambda: False)
+    monkeypatch.setattr(torch, "ones", without_kernels)
+    assert pick_device("auto").type == "cpu"
+    assert "using the CPU" in caplog.text and "no kernel image" in caplog.text

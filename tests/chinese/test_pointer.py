@@ -6,7 +6,7 @@ import torch
 from csc_core.chinese.network.bert import BertEncoder
 from csc_core.chinese.network.building import build_network, padded_ids
 from csc_core.chinese.network.config import PRESETS
-from csc_core.chinese.network.int8 import int8_is_fast
+from csc_core.chinese.network.int8 import FrozenInt8Linear, int8_is_fast
 from csc_core.chinese.network.pointer import DELETE, FIRST_POSITION, GENERATE, IMPOSSIBLE
 from csc_core.chinese.store.folders import model_folder
 from csc_core.chinese.store.hub import download_encoder
@@ -22,7 +22,7 @@ SENTENCES = ["如果遇到问提，请联细我们的管里员。", "我们己�
 def small(eagerness=0.0, **changes):
     """The shipped network, made to change more characters than it would."""
     config = replace(PRESETS["small"], **changes)
-    network = build_network(config, CPU, trained=model_folder("small"), bert=None)
+    network = build_network(config, CPU, trained=model_folder("small"), pretrained=None)
     network.sentinels.bias[GENERATE] += eagerness
     return network
 
@@ -75,6 +75,25 @@ def test_labels_copy_generate_delete_swap_and_insert():
     ]
     assert alphabet().decode(batch.output[0, 1:-1].tolist()) == "问题的的测试结"
     assert alphabet().decode(batch.inserted[0].tolist()) == "\0" * 7 + "果\0"
+
+
+def test_of_two_equal_runs_the_second_is_deleted():
+    batch = label([Example("需要需要改", [Edit(0, 2, "")])], torch.Generator(), hides=False)
+    assert (batch.pointer[0, 1:-1] == DELETE).tolist() == [False, False, True, True, False]
+
+
+@pytest.mark.skipif(not int8_is_fast(torch.device("cpu")), reason="not an x86 processor")
+def test_a_frozen_int8_layer_hands_on_the_gradient_of_the_exact_one():
+    torch.manual_seed(0)
+    weight, x, pull = (
+        torch.randn(48, 64),
+        torch.randn(9, 64, requires_grad=True),
+        torch.randn(9, 48),
+    )
+    y = FrozenInt8Linear(weight.clone(), torch.zeros(48), torch.randn(30, 64))(x)
+    (y * pull).sum().backward()
+    assert torch.cosine_similarity(y.float(), x @ weight.T).min() > 0.99
+    assert torch.cosine_similarity(x.grad, pull @ weight).min() > 0.99
 
 
 def bert(integers, training=False):

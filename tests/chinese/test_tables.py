@@ -3,15 +3,15 @@ import random
 import numpy as np
 import pytest
 
-from csc_core.chinese.network.building import padded_ids
-from csc_core.chinese.propose.idioms import IdiomProposer
+from csc_core.chinese.propose.batch import Batch
+from csc_core.chinese.propose.idioms import completed_idioms
+from csc_core.chinese.propose.variants import VARIANTS_FILE
 from csc_core.chinese.tables.confusion import Shape, Sound, confusion_sets
 from csc_core.chinese.tables.error_model import error_model
 from csc_core.chinese.tables.ngrams import CountTable, NGrams, shipped_counts
-from csc_core.chinese.tables.variants import VARIANTS_FILE
+from csc_core.chinese.tables.words import repeated_terms, word_spans
 from csc_core.chinese.text.edit import Edit, apply_edits
 from csc_core.chinese.text.symbols import alphabet
-from csc_core.chinese.text.words import repeated_terms, word_spans
 from csc_core.training.chinese.counts import write_counts
 from csc_core.training.chinese.noise import ErrorGenerator
 from csc_core.training.chinese.variants import variant_pairs
@@ -50,7 +50,7 @@ def test_a_shared_phonetic_part_is_a_likeness(pair):
 
 def test_idioms_one_like_character_away_are_proposed():
     texts = ["他锲而不舍", "他契而不舍", "天", "锲而不狗"]
-    proposed = IdiomProposer().propose(padded_ids(texts).numpy())
+    proposed = completed_idioms(Batch(texts, {}, NGrams([shipped_counts()]), error_model()))
     assert (proposed.rows.tolist(), proposed.edits()) == ([1], [Edit(1, 2, "锲")])
 
 

@@ -14,7 +14,6 @@ from csc_core.rules import CHINESE, Rule
 
 OURS = ("csc_core", "csc_lsp")
 TOOLS = ("csc_core.training", "csc_core.evaluation")
-MISPLACED = ("csc_core.chinese.tables.variants", "csc_core.chinese.text.words")  # import upwards
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +33,6 @@ def test_no_packages_import_each_other(imports):
     """An import from a.b.c to a.d.e is one from a.b to a.d."""
     needs = defaultdict(set)
     for pair in imports:
-        if pair[0] in MISPLACED:
-            continue
         paths = [name.split(".") for name in pair]
         depth = len(commonprefix(paths)) + 1  # noqa: RUF071 (these are no file paths)
         importer, imported = (".".join(path[:depth]) for path in paths)

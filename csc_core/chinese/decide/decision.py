@@ -8,11 +8,14 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
+from csc_core.chinese.evidence.evidence import Cost, Evidence
 from csc_core.chinese.propose.candidates import Features
 from csc_core.chinese.tables.ngrams import Floats
+from csc_core.errors import ModelError
+from csc_core.text.atomic_write import write_file
 
 DECISION_FILE = "decision.safetensors"
 
@@ -35,6 +38,8 @@ class Classifier:
             x = torch.cat([x, states.to(x)], 1)
         for i, layer in enumerate(self.layers):
             x = (x.relu() if i else x).expand(len(layer), -1, -1) @ layer[:, :-1] + layer[:, -1:]
+        if not x.isfinite().all():
+            raise ModelError("the model gave a score that is no number: its files are damaged")
         return x.mean(0)[:, 0].numpy()
 
     def probabilities(self, features: Features) -> Floats:
@@ -51,13 +56,20 @@ class Gate:
         least = math.log(self.threshold / (1 - self.threshold))
         return self.classifier.logits(features, states) - least
 
+    def passed(self, evidence: Evidence) -> Evidence:
+        """The edits that pass, and the document's hints."""
+        if not evidence.edits:
+            return evidence
+        features = evidence.features
+        return evidence[(self.margins(features) >= 0) | features["hinted"].astype(bool)]
+
 
 @dataclass(frozen=True)
 class Gates:
     """What decides how much work a sentence gets."""
 
     verify: Gate  # which edits are hidden and asked about
-    reread: Gate | None = None  # and for which of them the mended text is read
+    before: dict[Cost, Gate] = field(default_factory=dict)  # which go on to a dearer source
     probes: dict[int, Gate] = field(default_factory=dict)  # by depth: which places are read on
 
 
@@ -82,9 +94,9 @@ class Decision:
             for name, classifier in self.classifiers.items()
             if name not in ("screen", "verdict")
         }
-        reread = gates.pop("reread", None)
+        before = {Cost.REREADING: gates.pop("reread")} if "reread" in gates else {}
         probes = {int(name.removeprefix("probe")): gate for name, gate in gates.items()}
-        return Gates(Gate(screen, self.thresholds["skim"]), reread, probes)
+        return Gates(Gate(screen, self.thresholds["skim"]), before, probes)
 
     def save(self, folder: Path) -> None:
         tensors = {
@@ -94,7 +106,7 @@ class Decision:
         }
         about = {name: classifier.names for name, classifier in self.classifiers.items()}
         metadata = {"about": json.dumps({**about, "thresholds": self.thresholds})}
-        save_file(tensors, folder / DECISION_FILE, metadata)
+        write_file(folder / DECISION_FILE, save(tensors, metadata))
 
     @staticmethod
     def load(folder: Path) -> "Decision":

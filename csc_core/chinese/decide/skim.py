@@ -12,13 +12,16 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from csc_core.chinese.decide.decision import Gate
+from csc_core.chinese.network.pointer import PointerNetwork
+from csc_core.chinese.propose.batch import Batch
 from csc_core.chinese.propose.candidates import Candidates, Features
-from csc_core.chinese.propose.counts import ngram_gains
+from csc_core.chinese.propose.counts import likelier_wordings, ngram_gains
+from csc_core.chinese.propose.idioms import completed_idioms
+from csc_core.chinese.propose.proposers import Proposer, hinted
 from csc_core.chinese.tables.confusion import Sound, confusion_sets
-from csc_core.chinese.tables.error_model import ErrorModel
 from csc_core.chinese.tables.lexicon import LONGEST_WORD, lexicon
-from csc_core.chinese.tables.ngrams import ORDER, Floats, NGrams
-from csc_core.chinese.text.symbols import END, FIRST_HAN, START, Ids
+from csc_core.chinese.tables.ngrams import ORDER, Floats
+from csc_core.chinese.text.symbols import END, FIRST_HAN, PAD, START
 
 Places = NDArray[np.bool_]  # (batch, length)
 
@@ -45,12 +48,10 @@ def _near(margins: Floats) -> Places:
     return (columns <= rightmost) | (columns >= leftmost)
 
 
-def place_features(
-    ids: Ids, by_counts: Candidates, idioms: Candidates, ngrams: NGrams, errors: ErrorModel
-) -> Features:
+def place_features(batch: Batch, proposed: Mapping[Proposer, Candidates]) -> Features:
     """How odd each place looks without a network, given the edits proposed. Each is like `ids`."""
-    counts, width = ngrams.counts_in(ids), ids.shape[1]
-    surprise = -ngrams.log_probabilities(counts)
+    ids, counts, surprise, ngrams = batch.ids, batch.counts, batch.surprise, batch.ngrams
+    by_counts, idioms, width = proposed[likelier_wordings], proposed[completed_idioms], ids.shape[1]
     found: Features = {f"surprise_{step}": _shifted(surprise, step, width) for step in range(3)}
     for size in range(1, ORDER + 1):
         logs = np.log1p(counts[size - 1])
@@ -66,7 +67,7 @@ def place_features(
     np.maximum.at(best, (kinds, by_counts.rows, by_counts.columns), gains)
     best[3, idioms.rows, idioms.columns] = 5
     signs = dict(zip(("homophone", "character", "other", "idiom"), best, strict=True))
-    signs["often_wrong"] = errors.often_wrong(ids, ngrams.unigrams)
+    signs["often_wrong"] = batch.errors.often_wrong(ids, ngrams.unigrams)
     for name, values in signs.items():
         found |= {f"{name}_{step + 1}": _shifted(values, step, width) for step in (-1, 0, 1)}
     return found
@@ -81,13 +82,19 @@ class Skim:
     """The probes' work on one batch."""
 
     def __init__(
-        self, probes: Mapping[int, Gate], ids: Ids, features: Features, hinted: Candidates
+        self,
+        probes: Mapping[int, Gate],
+        network: PointerNetwork,
+        batch: Batch,
+        proposed: Mapping[Proposer, Candidates],
     ) -> None:
-        self._probes, self._features, self._han = probes, features, ids >= FIRST_HAN
+        ids, self._probes, self._network = batch.ids, probes, network
+        self._features, self._han = place_features(batch, proposed), ids >= FIRST_HAN
         self._hinted = np.zeros(ids.shape, np.float32)
-        self._hinted[hinted.rows, hinted.columns] = _HINTED
+        self._hinted[proposed[hinted].rows, proposed[hinted].columns] = _HINTED
         self._margins = self._probe(0, self._han, None)
         self.rows = self._margins.max(1) > 0  # the sentences to read
+        self._width = int((ids[self.rows] != PAD).sum(1).max(initial=0))
         self._ends = ((ids == START) | (ids == END))[self.rows]  # where attention rests
 
     def _probe(self, depth: int, places: Places, states: Tensor | None) -> Floats:
@@ -101,12 +108,12 @@ class Skim:
         if depth not in self._probes:
             return live
         places = np.zeros_like(self._han)
-        places[self.rows] = live.cpu().numpy()
-        self._margins = self._probe(depth, places, states)
+        places[self.rows, : live.shape[1]] = live.cpu().numpy()
+        self._margins = self._probe(depth, places, self._network.summary(depth, states))
         near = _near(self._margins[self.rows])
         near |= self._ends & near.any(1, keepdims=True)
-        return live & torch.from_numpy(near).to(live)
+        return live & torch.from_numpy(near[:, : live.shape[1]]).to(live)
 
     def open_places(self) -> Places:
         """Where in those sentences an edit may start: well inside what was read."""
-        return _near(self._margins[self.rows] / np.float32(2))
+        return _near(self._margins[self.rows] / np.float32(2))[:, : self._width]

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from csc_core.chinese.evidence.wording import covering
-from csc_core.chinese.network.building import padded_ids
 from csc_core.chinese.propose.candidates import MARGIN, Candidates, Features
 from csc_core.chinese.tables.confusion import confusion_sets
 from csc_core.chinese.tables.ngrams import Floats, NGrams
-from csc_core.chinese.text.edit import Edit, Hints, edits_between
+from csc_core.chinese.text.edit import Edit, Edits, Hints, edits_between
 from csc_core.chinese.text.symbols import FIRST_HAN, ID_BITS, Ids, alphabet, grams
 from csc_core.sorted_keys import look_up
 
@@ -79,7 +78,7 @@ class DocumentEvidence:
                     found[self._sentences[index]].add(Edit(offset + start, offset + end, new))
         return {sentence: tuple(sorted(edits)) for sentence, edits in found.items()}
 
-    def features(self, edits: Sequence[tuple[str, Edit]]) -> Features:
+    def features(self, edits: Edits) -> Features:
         """How often each edit's old and new wording stands elsewhere in the document.
 
         A book has most wordings somewhere, so the new one is counted by the chapter.
@@ -92,7 +91,7 @@ class DocumentEvidence:
             (row, Edit(len(left), len(left) + edit.end - edit.start, edit.new))
             for row, (left, (_, edit)) in enumerate(zip(lefts, edits, strict=True))
         )
-        before, after = candidates.windows(padded_ids(pieces).numpy())
+        before, after = candidates.windows(alphabet().encode_rows(pieces))
         return {
             **self._wording("old", before, candidates.removed, itself=1, per=1),
             **self._wording("new", after, candidates.added, itself=0, per=self._chapters),

@@ -5,12 +5,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.propose.candidates import MARGIN, MOST_NEW, WIDTH, Candidates, Features
+from csc_core.chinese.propose.candidates import MARGIN, WIDTH, Candidates, Features
 from csc_core.chinese.propose.counts import window_score
+from csc_core.chinese.propose.network import FirstPass
 from csc_core.chinese.tables.confusion import Sound, confusion_sets
-from csc_core.chinese.tables.error_model import ErrorModel
 from csc_core.chinese.tables.lexicon import CLASSES, PERSON, lexicon
 from csc_core.chinese.tables.ngrams import Floats, NGrams
+from csc_core.chinese.text.edit import MOST_NEW, Edits
 from csc_core.chinese.text.symbols import (
     FIRST_HAN,
     ID_BITS,
@@ -25,26 +26,24 @@ from csc_core.chinese.text.symbols import (
 )
 
 
-def text_features(candidates: Candidates, ids: Ids, ngrams: NGrams, errors: ErrorModel) -> Features:
-    before, after = candidates.windows(ids)
-    old, new = (
-        _wording(before, candidates.removed, ngrams),
-        _wording(after, candidates.added, ngrams),
-    )
+def usualness(first: FirstPass, _: Edits) -> Features:
+    candidates, ngrams = first.candidates, first.batch.ngrams
+    old = _wording(first.before, candidates.removed, ngrams)
+    new = _wording(first.after, candidates.added, ngrams)
     gains = {f"gain_{name}": new[name] - old[name] for name in ("bigrams", "ngrams", "words")}
-    kind, classes = _kind(candidates, before), _word_classes(candidates, before)
-    doubles = np.logical_or(classes["own_verb"], classes["own_adjective"])  # as in 研究研究
     return {
         **{f"old_{name}": values for name, values in old.items()},
         **{f"new_{name}": values for name, values in new.items()},
         **gains,
         "ngram_lead": candidates.lead(gains["gain_ngrams"]),
-        **kind,
-        **classes,
-        "reduplicates": np.logical_and(kind["deletes_repeat"], doubles),
-        **_likeness(candidates, before, ngrams, errors),
-        **_setting(candidates, ids, before, ngrams),
     }
+
+
+def grammar(first: FirstPass, _: Edits) -> Features:
+    kind = _kind(first.candidates, first.before)
+    classes = _word_classes(first.candidates, first.before)
+    doubles = np.logical_or(classes["own_verb"], classes["own_adjective"])  # as in 研究研究
+    return {**kind, **classes, "reduplicates": np.logical_and(kind["deletes_repeat"], doubles)}
 
 
 def covering(size: int, length: Ids) -> NDArray[np.bool_]:
@@ -129,9 +128,10 @@ def _initials() -> Ids:
     return np.array([ord(syllable[:1] or " ") for syllable in sets.syllables])[sets.readings[:, 0]]
 
 
-def _likeness(candidates: Candidates, before: Ids, ngrams: NGrams, errors: ErrorModel) -> Features:
+def likeness(first: FirstPass, _: Edits) -> Features:
     """How easily the old characters are written for the new; of two, the harder one counts."""
-    sets = confusion_sets()
+    candidates, before, sets = first.candidates, first.before, confusion_sets()
+    ngrams, errors = first.batch.ngrams, first.batch.errors
     old = before[:, MARGIN : MARGIN + MOST_NEW] * (
         np.arange(MOST_NEW) < candidates.removed[:, None]
     )
@@ -174,12 +174,14 @@ def _name_shares() -> tuple[Floats, Floats]:
     return first, rest
 
 
-def _setting(candidates: Candidates, ids: Ids, before: Ids, ngrams: NGrams) -> Features:
+def setting(first: FirstPass, edits: Edits) -> Features:
     """Signs of a name, a title, a quotation or unusual prose, where the odd is often right."""
+    candidates, before, batch = first.candidates, first.before, first.batch
+    ids, ngrams = batch.ids, batch.ngrams
     rows, columns, symbol = candidates.rows, candidates.columns, alphabet().ids
     left, right = before[:, MARGIN - 1], before[np.arange(len(before)), MARGIN + candidates.removed]
-    han, counts = ids >= FIRST_HAN, ngrams.counts_in(ids)
-    surprise = -(ngrams.log_probabilities(counts) * han).sum(1) / han.sum(1).clip(min=1)
+    han = ids >= FIRST_HAN
+    surprise = (batch.surprise * han).sum(1) / han.sum(1).clip(min=1)
     surname, given_name = _name_shares()
     outer = np.log1p(ngrams.counts_in(before)[1])
     places = np.arange(ids.shape[1])
@@ -189,6 +191,7 @@ def _setting(candidates: Candidates, ids: Ids, before: Ids, ngrams: NGrams) -> F
     ]
     placeholders = [symbol[LATIN], symbol[NUMBER]]
     return {
+        "hinted": np.array([edit in batch.hints.get(s, ()) for s, edit in edits], bool),
         "in_title": np.cumsum((ids == symbol["《"]) * 1 - (ids == symbol["》"]), 1)[
             rows, columns - 1
         ]

@@ -1,9 +1,10 @@
 """bert-base-chinese with a low-rank adapter. Importing transformers would cost four seconds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import groupby
 from pathlib import Path
+from types import MappingProxyType
 
 import torch
 from safetensors import safe_open
@@ -11,7 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from csc_core.chinese.network.config import ModelConfig
-from csc_core.chinese.network.int8 import FrozenInt8Linear, Int8Linear
+from csc_core.chinese.network.device import pick_precision
+from csc_core.chinese.network.int8 import FrozenInt8Linear, Int8Linear, int8_is_fast
 from csc_core.chinese.network.pointer import Encoder, Narrow, padded, sounds_of_symbols
 from csc_core.chinese.text.symbols import FIRST_HAN, LATIN, NUMBER, PAD, alphabet
 
@@ -128,6 +130,10 @@ class BertEncoder(Encoder):
     """Pretrained tensors are buffers outside `state_dict`, which so holds the adapter alone."""
 
     state_width = _WIDTH
+    verifies = True
+    cpu_batch_tokens = 1200
+    learning = 1024, 5e-4, 10_000_000
+    skimming = MappingProxyType({0: 0.06, 3: 0.015, 6: 0.006, 8: 0.006})
     sounds: Tensor
     position_embedding: Tensor
 
@@ -156,6 +162,17 @@ class BertEncoder(Encoder):
         self.transform = AdaptedLinear(weights, ["cls.predictions.transform.dense"], config.rank)
         self.transform_norm = Norm(weights, "cls.predictions.transform")
         self.sound_embedding = nn.Parameter(torch.zeros(int(self.sounds.max()) + 1, _WIDTH))
+
+    def prepare(self, device: torch.device) -> torch.dtype:
+        precision = pick_precision(device, learning=self.training)
+        integers = int8_is_fast(device) and (precision == torch.bfloat16 or not self.training)
+        if integers and not self.training:
+            precision = torch.float32
+        self.load(precision, integers)
+        return precision
+
+    def slow_steps(self) -> Iterable[nn.Module]:
+        return self.layers
 
     def load(self, precision: torch.dtype, integers: bool) -> None:
         """Read the large matrices, in `precision`; with `integers`, the layers' as int8."""

@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 
-import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
-from csc_core.chinese.network.bert import BertEncoder
-from csc_core.chinese.network.config import ModelConfig
-from csc_core.chinese.network.device import pick_precision
-from csc_core.chinese.network.int8 import int8_is_fast
-from csc_core.chinese.network.lstm import LstmEncoder
-from csc_core.chinese.network.pointer import PointerNetwork
-from csc_core.chinese.text.symbols import PAD, alphabet
+from csc_core.chinese.network.config import ENCODERS, ModelConfig
+from csc_core.chinese.network.pointer import Encoder, PointerNetwork
+from csc_core.chinese.text.symbols import alphabet
+from csc_core.text.atomic_write import write_file
 
 NETWORK_FILE = "network.safetensors"
 _PADDING = 400  # the most that a batch may have: about what one more batch would cost
@@ -24,23 +21,18 @@ def build_network(
     device: torch.device,
     *,
     trained: Path | None,
-    bert: Path | None,
+    pretrained: Path | None,
     learning: bool = False,
 ) -> PointerNetwork:
     """Make a network, with the weights of the model folder `trained` if there is one."""
-    encoder = BertEncoder(config, bert) if bert else LstmEncoder(config)
+    encoder: Encoder = resolve_name(ENCODERS[config.encoder].name)(config, pretrained)
     network = PointerNetwork(config, encoder)
     if trained:
         # A network that is to learn may gain exits.
         fresh = {k: v for k, v in network.state_dict().items() if learning and "exits." in k}
         network.load_state_dict(fresh | load_file(trained / NETWORK_FILE))
     network.train(learning).requires_grad_(learning)
-    integers = int8_is_fast(device) and (not learning or pick_precision(device) == torch.bfloat16)
-    # The LSTM gains little from bfloat16 when it only reads, and would lose its exactness.
-    if learning or (bert and not integers):
-        network.precision = pick_precision(device, learning=learning)
-    if isinstance(encoder, BertEncoder):
-        encoder.load(network.precision, integers)
+    network.precision = encoder.prepare(device)
     return network.to(device)
 
 
@@ -49,7 +41,7 @@ def save_network(network: torch.nn.Module, config: ModelConfig, folder: Path) ->
     halves = {
         name: tensor.to("cpu", torch.float16) for name, tensor in network.state_dict().items()
     }
-    save_file(halves, folder / NETWORK_FILE)
+    write_file(folder / NETWORK_FILE, save(halves))
 
 
 def batches(sentences: Sequence[str], tokens: int) -> Iterator[list[int]]:
@@ -69,8 +61,4 @@ def batches(sentences: Sequence[str], tokens: int) -> Iterator[list[int]]:
 
 
 def padded_ids(sentences: Sequence[str]) -> torch.Tensor:
-    """Rows of START, a sentence, END and padding."""
-    lengths = np.array([len(sentence) + 2 for sentence in sentences])
-    ids = np.full((len(sentences), lengths.max()), PAD)
-    ids[np.arange(ids.shape[1]) < lengths[:, None]] = alphabet().encode_sentences(sentences)
-    return torch.from_numpy(ids)
+    return torch.from_numpy(alphabet().encode_rows(sentences))

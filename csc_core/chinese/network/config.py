@@ -4,18 +4,29 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from csc_core.errors import ModelError
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no exits, no checksums and no error model of its own
 CONFIG_FILE = "config.json"
 LARGEST_SIZE = 2048
 
 
+class EncoderEntry(NamedTuple):
+    name: str  # of its class, which is imported with torch, and so only when it is needed
+    pretrained: bool  # whether it runs on bert-base-chinese
+
+
+ENCODERS = {
+    "lstm": EncoderEntry("csc_core.chinese.network.lstm:LstmEncoder", pretrained=False),
+    "bert": EncoderEntry("csc_core.chinese.network.bert:BertEncoder", pretrained=True),
+}
+
+
 @dataclass(frozen=True, slots=True)
 class ModelConfig:
-    encoder: Literal["lstm", "bert"]
+    encoder: str
     # What it costs to leave the confusion set: everything, a learnt price, or nothing.
     guidance: Literal["mask", "price", "none"]
     gate: int = 128  # the width of the pointer head
@@ -26,15 +37,21 @@ class ModelConfig:
     rank: int = 16  # of BERT's adapter
     exits: Sequence[int] = ()  # the depths after which the encoder also learns to doubt a place
 
+    format: int = FORMAT
+
     def __post_init__(self) -> None:
-        if self.encoder not in ("lstm", "bert") or self.guidance not in ("mask", "price", "none"):
+        if self.encoder not in ENCODERS or self.guidance not in ("mask", "price", "none"):
             raise ValueError(f"unknown encoder or guidance: {self.encoder!r}, {self.guidance!r}")
         for size in ("gate", "embedding", "hidden", "attention", "rank"):
             if not 1 <= getattr(self, size) <= LARGEST_SIZE:
                 raise ValueError(f"{size} must be from 1 to {LARGEST_SIZE}")
 
+    @property
+    def pretrained(self) -> bool:
+        return ENCODERS[self.encoder].pretrained
+
     def save(self, folder: Path) -> None:
-        fields = {"format": FORMAT, **asdict(self)}
+        fields = asdict(self)
         (folder / CONFIG_FILE).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
 
     @staticmethod
@@ -42,10 +59,10 @@ class ModelConfig:
         path = folder / CONFIG_FILE
         try:
             fields = dict(json.loads(path.read_bytes()))
-            version = fields.pop("format", None)
-            if version != FORMAT:
+            version = fields.get("format")
+            if version not in range(1, FORMAT + 1):
                 raise ValueError(
-                    f"it has format {version!r}, and this release reads format {FORMAT}"
+                    f"it has format {version!r}, and this release reads up to {FORMAT}"
                 )
             config = ModelConfig(**fields)
         except (OSError, ValueError, TypeError) as error:

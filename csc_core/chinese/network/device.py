@@ -1,14 +1,31 @@
 """Where a network runs, and in what precision."""
 
+import logging
+
 import torch
 
 from csc_core.errors import ModelError
+
+_log = logging.getLogger(__name__)
+
+
+def _works(device: str) -> bool:
+    """Torch calls a GPU available even if it was built with no kernels for it."""
+    try:
+        one = torch.ones(1, 1, device=device)
+        (one @ one + one).cpu()
+    except RuntimeError as error:
+        _log.warning(
+            "using the CPU, since torch cannot run on this GPU: %s", str(error).split("\n")[0]
+        )
+        return False
+    return True
 
 
 def pick_device(name: str) -> torch.device:
     available = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
     if name == "auto":
-        name = next(device for device, present in available.items() if present)
+        name = next(device for device, present in available.items() if present and _works(device))
     if not available.get(name):
         raise ModelError(f"device {name} is not available to this build of torch; use auto or cpu")
     return torch.device(name)

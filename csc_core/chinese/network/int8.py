@@ -1,5 +1,6 @@
 """A linear layer in 8-bit integers, for x86 processors: twice bfloat16, four times float32."""
 
+from functools import cache
 from typing import Any
 
 import torch
@@ -9,12 +10,16 @@ _MIDDLE = 128
 _CACHED_VALUES = 150_000  # so many stay in a core's own cache from one pass to the next
 
 
+@cache
 def int8_is_fast(device: torch.device) -> bool:
-    return (
-        device.type == "cpu"
-        and bool(torch.cpu.get_capabilities().get("avx2"))
-        and hasattr(torch.ops.onednn, "qlinear_pointwise")
-    )
+    """The operators are private to torch, so a release may drop or change them: try them."""
+    if device.type != "cpu" or not torch.cpu.get_capabilities().get("avx2"):
+        return False
+    same = torch.eye(8)
+    try:
+        return torch.allclose(Int8Linear(same.clone(), torch.zeros(8), same)(same), same, atol=0.05)
+    except (AttributeError, RuntimeError, TypeError):
+        return False
 
 
 class Int8Linear:
@@ -88,7 +93,7 @@ class FrozenInt8Linear:
         self.forward = _RoughLinear(weight, bias, sample)
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Through.apply(x.bfloat16(), self)
+        return _Through.apply(x.bfloat16(), self)  # type: ignore[no-untyped-call]
 
 
 class _Through(torch.autograd.Function):

@@ -1,18 +1,26 @@
 """The paper's BiLSTM encoder, and its LSTM decoder with attention."""
 
+from pathlib import Path
+from types import MappingProxyType
+
 import torch
 from torch import Tensor, nn
 
 from csc_core.chinese.network.config import ModelConfig
+from csc_core.chinese.network.device import pick_precision
 from csc_core.chinese.network.pointer import Encoder, Narrow, OffsetBias, sounds_of_symbols
 from csc_core.chinese.text.symbols import PAD, alphabet
 
 
 class LstmEncoder(Encoder):
     reads_output = True
+    verifies = False  # it would add 0.1 to the development F1, and a third to the time
+    cpu_batch_tokens = 3000
+    learning = 2048, 3e-3, 13_000_000
+    skimming = MappingProxyType({0: 0.04})
     sounds: Tensor
 
-    def __init__(self, config: ModelConfig) -> None:
+    def __init__(self, config: ModelConfig, pretrained: Path | None = None) -> None:
         super().__init__()
         width, hidden = config.embedding, config.hidden
         self.state_width = 2 * hidden
@@ -29,6 +37,10 @@ class LstmEncoder(Encoder):
         self.offset_bias = OffsetBias(at_zero=5.0, elsewhere=0.0)
         self.w = nn.Linear(3 * hidden, width)
         self.dropout = nn.Dropout(config.dropout)
+
+    def prepare(self, device: torch.device) -> torch.dtype:
+        """It gains little from bfloat16 when it only reads, and would lose its exactness."""
+        return pick_precision(device) if self.training else torch.float32
 
     def _embed(self, ids: Tensor) -> Tensor:
         sounds = nn.functional.embedding(self.sounds[ids], self.sound_embedding)

@@ -4,7 +4,7 @@ At each position the pointer picks an input position to copy, or one of two sent
 character, or delete this one. Pointing at a neighbour mends a swap. A gate of its own inserts.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +34,19 @@ class Encoder(nn.Module):
     output_embedding: Tensor  # (symbols, width)
     output_bias: Tensor  # (symbols,)
     reads_output = False  # whether `decode` looks at `output`
+    verifies = False  # whether asking it again about an edit is worth the time
+    cpu_batch_tokens: int  # larger batches are no faster, and more is lost when one is given up
+    # How it learns: the symbols of a batch, the rate, and the symbols of a run from nothing.
+    learning: tuple[int, float, int]
+    skimming: Mapping[int, float]  # by depth, the share of right findings that a probe may miss
+
+    def prepare(self, device: torch.device) -> torch.dtype:
+        """Get ready to read or to learn on `device`, and return the precision to do so in."""
+        raise NotImplementedError
+
+    def slow_steps(self) -> Iterable[nn.Module]:
+        """The modules before which a batch can be given up."""
+        return ()
 
     def forward(self, ids: Tensor, narrow: Narrow | None = None) -> Tensor:
         """Return states, (batch, length, state_width): 0 where `narrow`, if heeded, left off."""
@@ -118,6 +131,14 @@ class PointerNetwork(nn.Module):
         with mixed_precision(ids.device, self.precision):
             states: Tensor = self.encoder(ids, narrow)
         return states
+
+    def summary(self, depth: int, states: Tensor) -> Tensor:
+        """What a probe sees of the states after `depth` layers."""
+        if depth not in self.config.exits:
+            return states
+        project, activate, doubt = self.exits[str(depth)].children()
+        hidden = activate(project(states.float()))
+        return torch.cat([hidden, 3 * doubt(hidden)], 1)
 
     def point(self, ids: Tensor, states: Tensor, output: Tensor) -> Reading:
         """Run the decoder and the head, given the `output` so far."""

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.text.edit import Edit
+from csc_core.chinese.text.edit import MOST_NEW, MOST_REMOVED, Edit
 from csc_core.chinese.text.symbols import PAD, Ids, alphabet
 
-MOST_REMOVED, MOST_NEW = 4, 2
 MARGIN = 4  # symbols of context on each side of an edit in its window
 WIDTH = 2 * MARGIN + MOST_REMOVED
 

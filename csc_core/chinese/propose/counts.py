@@ -1,13 +1,17 @@
 """Edits that the n-gram counts like much better than what is written."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.propose.candidates import MARGIN, MOST_REMOVED, WIDTH, Candidates
+from csc_core.chinese.propose.batch import Batch
+from csc_core.chinese.propose.candidates import MARGIN, WIDTH, Candidates
 from csc_core.chinese.tables.confusion import Shape, confusion_sets
 from csc_core.chinese.tables.error_model import ErrorModel
 from csc_core.chinese.tables.lexicon import lexicon
 from csc_core.chinese.tables.ngrams import Floats, NGrams
+from csc_core.chinese.text.edit import MOST_REMOVED
 from csc_core.chinese.text.symbols import FIRST_HAN, ID_BITS, PAD, Ids, alphabet
 
 TRIED = 56  # members of a character's confusion set, by frequency and likeness
@@ -48,7 +52,11 @@ def _commonest(groups: Ids, values: Ids, group_count: int) -> NDArray[np.int32]:
     return table
 
 
-class NGramProposer:
+def likelier_wordings(batch: Batch) -> Candidates:
+    return _proposer(batch.ngrams, batch.errors).propose(batch)
+
+
+class _NGramProposer:
     def __init__(self, ngrams: NGrams, errors: ErrorModel) -> None:
         self._ngrams, self._errors, self._sets = ngrams, errors, confusion_sets()
         size, self._syllables = len(alphabet()), len(self._sets.syllables)
@@ -87,9 +95,8 @@ class NGramProposer:
         score: Floats = np.log((into + 0.3) * (out_of + 0.3) / (self._ngrams.unigrams[last] + 300))
         return score
 
-    def propose(self, ids: Ids) -> Candidates:
-        counts = self._ngrams.counts_in(ids)
-        surprise = -self._ngrams.log_probabilities(counts)
+    def propose(self, batch: Batch) -> Candidates:
+        ids, counts, surprise = batch.ids, batch.counts, batch.surprise
         odd = (surprise[:, :-1] + surprise[:, 1:] > SURPRISE) & (ids[:, :-1] >= FIRST_HAN)
         rows, columns = np.nonzero(odd)
         padded = np.pad(ids, ((0, 0), (0, 1)))
@@ -137,6 +144,9 @@ class NGramProposer:
         old = ids[candidates.rows, candidates.columns]
         gain += candidates.replaces_one * self._ease(old, candidates.new[:, 0])
         return candidates[(gain > GAIN) & (candidates.lead(gain) > -4)]
+
+
+_proposer = lru_cache(maxsize=16)(_NGramProposer)
 
 
 def _repeats(ids: Ids) -> Candidates:

@@ -11,7 +11,9 @@ from csc_core.errors import ModelError
 
 if TYPE_CHECKING:
     from csc_core.chinese.model import Model
-    from csc_core.chinese.pipeline import Examiner
+    from csc_core.chinese.network.reader import Reader
+    from csc_core.chinese.tables.error_model import ErrorModel
+    from csc_core.chinese.tables.ngrams import NGrams
 
 SHIPPED = Path(__file__).parents[2] / "data" / "models"
 COUNTS_FILE = "counts.safetensors"  # the n-grams of a team's own text; optional
@@ -24,7 +26,7 @@ def model_folder(name: str) -> Path:
 
 def needs_encoder(name: str) -> bool:
     """Whether the model runs on bert-base-chinese."""
-    return ModelConfig.load(model_folder(name)).encoder == "bert"
+    return ModelConfig.load(model_folder(name)).pretrained
 
 
 def bert_folder() -> Path:
@@ -48,34 +50,48 @@ def reading_model(folder: Path) -> Iterator[None]:
         raise ModelError(f"the model in {folder} cannot be loaded: {cause}") from error
 
 
-def load_examiner(folder: Path, device: str) -> "Examiner":
-    """Everything of a model but its decision."""
+def load_reader(folder: Path, device: str) -> "Reader":
     config = ModelConfig.load(folder)
-    bert = bert_folder() if config.encoder == "bert" else None
+    pretrained = bert_folder() if config.pretrained else None
 
     import torch
 
     from csc_core.chinese.network.building import build_network
     from csc_core.chinese.network.device import pick_device
-    from csc_core.chinese.pipeline import Examiner
-    from csc_core.chinese.tables.ngrams import CountTable, NGrams, shipped_counts
+    from csc_core.chinese.network.reader import Reader
 
-    build = partial(build_network, config, trained=folder, bert=bert)
+    build = partial(build_network, config, trained=folder, pretrained=pretrained)
     try:
-        network = build(pick_device(device))
+        return Reader(build(pick_device(device)))
     except torch.OutOfMemoryError:  # other programs fill the GPU
         if device != "auto":
             raise
-        network = build(pick_device("cpu"))
+        return Reader(build(pick_device("cpu")))
+
+
+def load_ngrams(folder: Path) -> "NGrams":
+    from csc_core.chinese.tables.ngrams import CountTable, NGrams, shipped_counts
+
     own = [CountTable(folder / COUNTS_FILE)] if (folder / COUNTS_FILE).exists() else []
-    return Examiner(network, NGrams([shipped_counts(), *own]))
+    return NGrams([shipped_counts(), *own])
+
+
+def load_errors(folder: Path) -> "ErrorModel":
+    from csc_core.chinese.tables.error_model import ERRORS_FILE, ErrorModel, error_model
+
+    own = folder / ERRORS_FILE
+    return ErrorModel.load(own) if own.exists() else error_model()
 
 
 @cache
 def load_model(name: str, device: str = "auto") -> "Model":
     from csc_core.chinese.decide.decision import Decision
     from csc_core.chinese.model import Model
+    from csc_core.chinese.store.checksums import verify
 
     folder = model_folder(name)
     with reading_model(folder):
-        return Model(name, load_examiner(folder, device), Decision.load(folder))
+        if ModelConfig.load(folder).format > 1:
+            verify(folder)
+        reader, decision = load_reader(folder, device), Decision.load(folder)
+        return Model(name, reader, load_ngrams(folder), load_errors(folder), decision)

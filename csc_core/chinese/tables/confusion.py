@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.text.symbols import FIRST_HAN, TABLES, Ids, alphabet
+from csc_core.chinese.text.symbols import FIRST_HAN, TABLES, Ids
 
 Grades = NDArray[np.uint8]
 
@@ -58,10 +58,6 @@ class ConfusionSets:
         grades[rows, written] = 0
         grades[:, :FIRST_HAN] = 0
         return grades
-
-    def pinyin(self, symbols: str) -> list[str]:
-        """The main reading of each symbol, without its tone."""
-        return [self.syllables[i] for i in self.readings[alphabet().encode(symbols), 0]]
 
 
 CLOSE_SHAPE = 0.62

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +10,24 @@ from numpy.typing import NDArray
 from csc_core.chinese.text.symbols import ID_BITS, TABLES, Ids, alphabet
 from csc_core.sorted_keys import look_up
 
+ERRORS_FILE = "errors.npz"
+
 
 @dataclass(frozen=True, eq=False)
 class ErrorModel:
     keys: Ids  # written << ID_BITS | meant, sorted; PAD stands for no character
     counts: NDArray[np.float32]
+
+    @staticmethod
+    def load(path: Path) -> "ErrorModel":
+        with np.load(path) as tables:
+            return ErrorModel(tables["keys"], tables["counts"])
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, keys=self.keys, counts=self.counts)
+
+    def __len__(self) -> int:
+        return len(self.keys)
 
     def count(self, written: Ids, meant: Ids) -> NDArray[np.float32]:
         rows, found = look_up(self.keys, written << ID_BITS | meant)
@@ -50,5 +64,5 @@ def _log_rate(errors: NDArray[np.float32], uses: NDArray[np.float32]) -> NDArray
 
 @cache
 def error_model() -> ErrorModel:
-    with np.load(TABLES / "errors.npz") as tables:
-        return ErrorModel(tables["keys"], tables["counts"])
+    """That of a model without one of its own."""
+    return ErrorModel.load(TABLES / ERRORS_FILE)

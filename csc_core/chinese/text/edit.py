@@ -1,9 +1,11 @@
 """A change to a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
+
+MOST_REMOVED, MOST_NEW = 4, 2  # symbols, in an edit that a model proposes
 
 
 class Edit(NamedTuple):
@@ -26,6 +28,7 @@ class Edit(NamedTuple):
         return len(self.new) - (self.end - self.start)
 
 
+Edits = Sequence[tuple[str, Edit]]  # each with its sentence
 Hints = dict[str, tuple[Edit, ...]]  # by sentence, edits to examine whatever the network thinks
 
 

@@ -128,6 +128,13 @@ class Alphabet:
         """Encode sentences in one stream, each between START and END."""
         return self.encode("".join(f"\x01{sentence}\x02" for sentence in sentences))
 
+    def encode_rows(self, sentences: Sequence[str]) -> Ids:
+        """Rows of START, a sentence, END and padding."""
+        lengths = np.array([len(sentence) + 2 for sentence in sentences])
+        ids = np.full((len(sentences), lengths.max()), PAD)
+        ids[np.arange(ids.shape[1]) < lengths[:, None]] = self.encode_sentences(sentences)
+        return ids
+
     def decode(self, ids: Sequence[int] | Ids) -> str:
         return "".join(self.symbols[i] for i in ids)
 

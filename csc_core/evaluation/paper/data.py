@@ -1,9 +1,11 @@
 """The paper's confusion set and SIGHAN files, and a stand-in for its synthetic pairs."""
 
 import random
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -65,7 +67,7 @@ class Sighan:
             p for year in YEARS for p in pairs(f"sighan{year}_train") if p.correct not in tested
         ]
         return Sighan(
-            tests, [p for p in rest if not p.is_development], [p for p in rest if p.is_development]
+            tests, list(filterfalse(_is_development, rest)), list(filter(_is_development, rest))
         )
 
 
@@ -82,3 +84,8 @@ def stand_in(corpus: Corpus, confusions: PaperConfusions, rng: random.Random) ->
             slips.append(Edit(at, at + 1, rng.choices(choices, [frequency[c] for c in choices])[0]))
             mends.append(Edit(at, at + 1, sentence[at]))
         yield Example(apply_edits(sentence, slips), mends)
+
+
+def _is_development(pair: Pair) -> bool:
+    """Whether the pair is in the fixed fifth that nothing is fitted to."""
+    return zlib.crc32(pair.correct.encode()) % 5 == 0

@@ -78,7 +78,7 @@ class Experiment:
             self._train(tagger, tagger.loss, folder)
             return tagger
         config = replace(self.config, guidance="mask" if name == "With" else "none")
-        network = build_network(config, self.device, trained=None, bert=None, learning=True)
+        network = build_network(config, self.device, trained=None, pretrained=None, learning=True)
         network.confusions = self.confusions.rows
         self._train(network, partial(pointer_loss, network), folder)
         return Pointer(network)

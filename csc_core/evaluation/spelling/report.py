@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from csc_core.corpora import spelling as data
 from csc_core.corpora.rows import read_rows
 from csc_core.corpora.spelling import Part, Passage
 from csc_core.errors import CscError
-from csc_core.evaluation import spelling_data as data
 from csc_core.evaluation.spelling.measures import (
     Ours,
     PlainHunspell,

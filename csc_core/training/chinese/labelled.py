@@ -4,92 +4,87 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from csc_core.chinese.pipeline import Evidence
-from csc_core.chinese.text.edit import Edit, apply_edits, edits_between
-from csc_core.chinese.text.sentences import chinese_sentences
+import numpy as np
+from numpy.typing import NDArray
+
+from csc_core.chinese.evidence.evidence import Evidence
+from csc_core.chinese.tables.error_model import ErrorModel
+from csc_core.chinese.tables.words import word_spans
+from csc_core.chinese.text.edit import Edit, Edits, apply_edits, edits_between
 from csc_core.chinese.text.symbols import sentence_spans
-from csc_core.chinese.text.words import word_spans
-from csc_core.corpora.chinese import (
-    Pair,
-    in_documents,
-    read_pairs,
-    sentences_of,
-    simplified_symbols,
-    split_held_out,
-)
-from csc_core.corpora.rows import read_lines
+from csc_core.corpora.chinese import Pair, sentences_of, simplified_symbols
+from csc_core.corpora.marked import flag_labels, label_key
 from csc_core.training.chinese.noise import ErrorGenerator
+from csc_core.training.chinese.real_errors import learn_error_model
+from csc_core.training.chinese.recipe import Recipe
 
+FOLDS = 8
 DOCUMENT_CHARACTERS = 5000
+PLANTED_WEIGHT = 0.6  # beside a real pair's 1
 PLANTED_SHARE = 0.12  # of the sentences of held-out text
 MOVED_SHARE = 0.06  # more that get a missing, extra or swapped character: real pairs have few
-MOVED, MOVED_SENTENCES = "moved", 50
 HABITS_PER_DOCUMENT = 2  # errors planted in every use of a word
-DENSE = ("cscd_ns_dev", "nlpcc2023_dev")  # about every second sentence is wrong
-NATURAL = (*DENSE, "cctc_train")  # the other pairs' errors were put in
 
 
 @dataclass
 class Labelled:
-    source: str
+    errors: ErrorModel  # one that was not learnt from this document
     mends: dict[str, list[Edit]] = field(default_factory=dict)  # of each distinct sentence
-    development: set[str] = field(default_factory=set)  # the sentences that nothing is fitted to
-    pairs: Sequence[Pair] = ()  # where its errors are real
-    fold: int = 0  # it meets an error model that was learnt from the other folds
+    planted: bool = True
+    weight: float = PLANTED_WEIGHT
+    dense: bool = False
 
-    def is_right(self, sentence: str, edit: Edit) -> bool:
-        mended = edit.apply(sentence)
-        return any(mend.apply(sentence) == mended for mend in self.mends[sentence])
+    def are_right(self, edits: Edits) -> NDArray[np.bool_]:
+        """An edit may also mend a typo that the text came with."""
+        return np.array(
+            [
+                any(mend.apply(sentence) == edit.apply(sentence) for mend in self.mends[sentence])
+                or flag_labels().get(label_key(sentence, edit)) == "right"
+                for sentence, edit in edits
+            ],
+            bool,
+        )
 
 
 Case = tuple[Labelled, Evidence]
 
 
-def real_documents(path: Path) -> Iterator[Labelled]:
-    for pairs in in_documents(read_pairs(path)):
-        document = Labelled(path.stem, pairs=pairs)
-        for pair in document.pairs:
-            written = simplified_symbols(pair.written)
-            mends = edits_between(written, simplified_symbols(pair.correct))
-            for start, end in sentence_spans(written):
-                inside = (m for m in mends if start <= m.start and m.end <= end)
-                sentence = written[start:end]
-                document.mends[sentence] = [
-                    Edit(m.start - start, m.end - start, m.new) for m in inside
-                ]
-                if pair.is_development:
-                    document.development.add(sentence)
-        yield document
+def real_documents(recipe: Recipe, otherwise: ErrorModel) -> Iterator[Labelled]:
+    """The held-out pairs. No document meets an error model that knows its own errors."""
+    kept = [(own, pairs) for own in recipe.pairs for pairs in own.held_out]
+    for fold in range(min(FOLDS, len(kept))):
+        others = [pair for i, (_, pairs) in enumerate(kept) if i % FOLDS != fold for pair in pairs]
+        errors = learn_error_model([*recipe.learnt_pairs, *others]) or otherwise
+        for own, pairs in kept[fold::FOLDS]:
+            yield Labelled(errors, _mends(pairs), False, own.weight, own.dense)
 
 
-def clean_document(source: str, passages: Sequence[str]) -> Labelled:
-    """A published document, for development only."""
-    sentences = [sentence.simplified for sentence in chinese_sentences(passages)]
-    return Labelled(source, {sentence: [] for sentence in sentences}, set(sentences))
+def _mends(pairs: Sequence[Pair]) -> dict[str, list[Edit]]:
+    found = {}
+    for pair in pairs:
+        written = simplified_symbols(pair.written)
+        mends = edits_between(written, simplified_symbols(pair.correct))
+        for start, end in sentence_spans(written):
+            inside = (m for m in mends if start <= m.start and m.end <= end)
+            found[written[start:end]] = [
+                Edit(m.start - start, m.end - start, m.new) for m in inside
+            ]
+    return found
 
 
 def planted_documents(
-    path: Path, characters: int, generator: ErrorGenerator, rng: random.Random
+    paragraphs: Sequence[str], errors: ErrorModel, generator: ErrorGenerator, rng: random.Random
 ) -> Iterator[Labelled]:
-    """Up to `characters` of a source's held-out end, with a few errors put in."""
+    """Clean text that the network has not seen, with a few errors put in."""
     sentences: list[str] = []
-    for paragraph in split_held_out(read_lines(path))[1]:
+    for number, paragraph in enumerate(paragraphs, 1):
         sentences += sentences_of(paragraph)
-        size = sum(map(len, sentences))
-        if size >= DOCUMENT_CHARACTERS:
-            yield Labelled(f"planted {path.name}", dict(_plant(sentences, generator, rng)))
-            sentences, characters = [], characters - size
-            if characters <= 0:
-                return
-
-
-def moved_document(path: Path, generator: ErrorGenerator) -> Labelled:
-    """A source's last sentences, each with a character dropped, added or swapped."""
-    ending = [s for line in split_held_out(read_lines(path))[1] for s in sentences_of(line)]
-    moved = {generator.move(sentence): sentence for sentence in ending[-MOVED_SENTENCES:]}
-    return Labelled(MOVED, {s: edits_between(s, right) for s, right in moved.items()})
+        if sum(map(len, sentences)) >= DOCUMENT_CHARACTERS or (
+            number == len(paragraphs) and sentences
+        ):
+            yield Labelled(errors, dict(_plant(sentences, generator, rng)))
+            sentences = []
 
 
 def _plant(

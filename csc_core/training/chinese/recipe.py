@@ -15,6 +15,7 @@ from csc_core.corpora.chinese import (
     read_paragraphs,
     split_held_out,
 )
+from csc_core.corpora.marked import Marked, read_marked
 from csc_core.errors import CscError
 
 SHIPPED_RECIPE = Path(__file__).with_name("recipe.toml")
@@ -68,14 +69,15 @@ def _documents(pairs: list[Pair]) -> Iterator[Sequence[Pair]]:
 class Recipe:
     texts: list[Text]
     pairs: list[PairSet]
+    documents: Sequence[Marked] = ()  # these set thresholds, and are never learnt
 
     @staticmethod
-    def of_files(paths: Sequence[Path]) -> "Recipe":
-        """Every file counts alike."""
+    def of_files(paths: Sequence[Path], held_out: float) -> "Recipe":
+        """Every file counts alike. `held_out` is the share of the pairs."""
         files = files_in(paths)
         return Recipe(
             [Text.read(path) for path in files if not holds_pairs(path)],
-            [PairSet.read(path) for path in files if holds_pairs(path)],
+            [PairSet.read(path, held_out) for path in files if holds_pairs(path)],
         )
 
     @staticmethod
@@ -88,10 +90,19 @@ class Recipe:
                 for path in sorted(data.glob(pattern))
             ]
             pairs = [PairSet.read(data / own.pop("file"), **own) for own in recipe.get("pairs", ())]
+            documents = [
+                d for name in recipe.get("documents", ()) for d in read_marked(data / name)
+            ]
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise CscError(f"{file} is not a usable recipe: {error!r}") from error
-        return Recipe(texts, pairs)
+        return Recipe(texts, pairs, documents)
 
     @property
     def learnt_pairs(self) -> list[Pair]:
         return [pair for own in self.pairs for pair in own.learnt]
+
+    @property
+    def all_pairs(self) -> list[Pair]:
+        return self.learnt_pairs + [
+            p for own in self.pairs for pairs in own.held_out for p in pairs
+        ]

@@ -12,23 +12,24 @@ from torch import Tensor
 from tqdm import tqdm
 
 from csc_core.chinese.decide.decision import Classifier, Decision
-from csc_core.chinese.decide.skim import at
+from csc_core.chinese.decide.skim import at, place_features
+from csc_core.chinese.evidence.evidence import Evidence
 from csc_core.chinese.network.building import padded_ids
-from csc_core.chinese.pipeline import Evidence, Examiner
+from csc_core.chinese.propose.batch import Batch
 from csc_core.chinese.propose.candidates import Features, join_features
-from csc_core.chinese.tables.error_model import ErrorModel, error_model
-from csc_core.chinese.tables.ngrams import Floats
+from csc_core.chinese.propose.proposers import PROPOSERS
+from csc_core.chinese.tables.error_model import ErrorModel
+from csc_core.chinese.tables.ngrams import Floats, NGrams
 from csc_core.chinese.text.edit import Edit
 from csc_core.chinese.text.symbols import FIRST_HAN
 from csc_core.training.chinese.classifier import fit_classifier
-from csc_core.training.chinese.labelled import NATURAL, Case, Labelled
+from csc_core.training.chinese.gathering import Gatherer
+from csc_core.training.chinese.labelled import Case, Labelled
 from csc_core.training.chinese.noise import ErrorGenerator
 
-# By depth, the share of a model's right findings at `normal` that a probe may miss. Most of those
-# are read all the same, beside another suspect.
-MISSED = {"bert": {0: 0.06, 3: 0.015, 6: 0.006, 8: 0.006}, "lstm": {0: 0.04}}
 LOST_VERIFYING, LOST_REREADING = 0.005, 0.003  # the shares that the later gates may cost
 PLANTED_SENTENCES = 4000
+_LEAST_FINDINGS = 30
 _PLANTED_WEIGHT = 0.25  # stands for the confidence that the model would have in mending one
 _RIGHT_PLACES_KEPT = 0.3
 
@@ -50,37 +51,31 @@ class _Sample(NamedTuple):
     finding: NDArray[np.int64]  # the number of the held-out finding whose start it is near, or -1
 
 
-def _sentences(
-    cases: Sequence[Case], error_models: Sequence[ErrorModel], verdict: Classifier
-) -> Iterator[_Sentence]:
-    """Those with errors. Over half of those with natural ones are held out, for the thresholds."""
+def _sentences(cases: Sequence[Case], verdict: Classifier) -> Iterator[_Sentence]:
+    """Those with errors. Half of those with real ones are held out, for the thresholds."""
+    real = not all(document.planted for document, _ in cases)
     for document, evidence in cases:
         confidences = verdict.probabilities(evidence.features).tolist()
         found = {e.apply(s): c for (s, e), c in zip(evidence.edits, confidences, strict=True)}
         for i, (text, mends) in enumerate(document.mends.items()):
             if mends:
                 rated = {mend: found.get(mend.apply(text), 0.05) for mend in mends}
-                held_out = document.source in NATURAL and (
-                    i % 2 == 0 or text in document.development
-                )
-                yield _Sentence(text, rated, error_models[document.fold], held_out)
+                held_out = document.planted != real and i % 2 == 0
+                yield _Sentence(text, rated, document.errors, held_out)
 
 
-def _planted(
-    labelled: Sequence[Labelled], examiner: Examiner, errors: ErrorModel
-) -> Iterator[_Sentence]:
+def _planted(labelled: Sequence[Labelled], ngrams: NGrams) -> Iterator[_Sentence]:
     """More errors, in sentences that neither the network nor the n-grams have seen."""
-    rng = random.Random(0)
-    generator = ErrorGenerator(examiner.ngrams, rng, error_model())
-    unseen = (d for d in labelled if not d.pairs and not d.development)
-    clean = [text for document in unseen for text, mends in document.mends.items() if not mends]
+    rng, errors = random.Random(0), labelled[-1].errors
+    generator = ErrorGenerator(ngrams, rng, errors)
+    clean = [text for d in labelled if d.planted for text, mends in d.mends.items() if not mends]
     for text in rng.sample(clean, min(PLANTED_SENTENCES, len(clean))):
         written, mends = generator.corrupt(text, 1 + len(text) // 30)
         yield _Sentence(written, dict.fromkeys(mends, _PLANTED_WEIGHT), errors, False)
 
 
 @torch.no_grad()
-def _sample(examiner: Examiner, batch: Sequence[_Sentence], normal: float, first: int) -> _Sample:
+def _sample(gatherer: Gatherer, batch: Sequence[_Sentence], normal: float, first: int) -> _Sample:
     """The findings are numbered from `first`."""
     ids = padded_ids([sentence.text for sentence in batch])
     han = ids.numpy() >= FIRST_HAN
@@ -96,29 +91,33 @@ def _sample(examiner: Examiner, batch: Sequence[_Sentence], normal: float, first
         weights[row] *= not sentence.held_out
     places, states = han & ((weights > 0) | (finding >= 0)), {}
 
-    depths = MISSED[examiner.network.config.encoder]
+    network = gatherer.reader.network
+    depths = network.encoder.skimming
 
     def record(depth: int, layer: Tensor, live: Tensor) -> Tensor:
         if depth in depths:
-            states[depth] = layer[torch.from_numpy(places).to(live)[live]].to("cpu", torch.float16)
+            states[depth] = network.summary(
+                depth, layer[torch.from_numpy(places).to(live)[live]]
+            ).to("cpu", torch.float16)
         return live & (depth < max(depths))
 
     if max(depths):
-        examiner.network.encode(ids.to(examiner.device), record)
-    features = examiner.place_features(ids.numpy(), batch[0].errors)
+        network.encode(ids.to(gatherer.reader.device), record)
+    read = Batch([sentence.text for sentence in batch], {}, gatherer.ngrams, batch[0].errors)
+    features = place_features(read, {proposer: proposer(read) for proposer in PROPOSERS})
     return _Sample(at(features, places), states, wrong[places], weights[places], finding[places])
 
 
-def _samples(examiner: Examiner, sentences: Sequence[_Sentence], normal: float) -> _Sample:
+def _samples(gatherer: Gatherer, sentences: Sequence[_Sentence], normal: float) -> _Sample:
     groups: dict[ErrorModel, dict[str, _Sentence]] = defaultdict(dict)
     for sentence in sentences:
         if not sentence.held_out or max(sentence.mends.values()) >= normal:
             groups[sentence.errors][sentence.text] = sentence
     batches = [
-        [g[s] for s in batch] for g in groups.values() for batch in examiner.batches(list(g))
+        [g[s] for s in batch] for g in groups.values() for batch in gatherer.reader.batches(list(g))
     ]
     parts = [
-        _sample(examiner, batch, normal, first=i << 16)
+        _sample(gatherer, batch, normal, first=i << 16)
         for i, batch in enumerate(tqdm(batches, "probing", mininterval=5))
     ]
     features, states, *rest = zip(*parts, strict=True)
@@ -150,35 +149,30 @@ def _fit_probe(sample: _Sample, depth: int, missed: float) -> tuple[Classifier, 
     return probe, float(1 / (1 + np.exp(-np.quantile(best, missed))))
 
 
-def with_skimming(
-    decision: Decision,
-    reread: Classifier | None,
-    examiner: Examiner,
-    cases: Sequence[Case],
-    error_models: Sequence[ErrorModel],
-) -> Decision:
-    """Add the gates. `reread` is a verdict without the mended text or the document."""
+def with_skimming(decision: Decision, gatherer: Gatherer, cases: Sequence[Case]) -> Decision:
+    """Add the probes, and the thresholds of the gates."""
     classifiers, thresholds = dict(decision.classifiers), dict(decision.thresholds)
     verdict, normal = classifiers["verdict"], thresholds["normal"]
+    real = [case for case in cases if not case[0].planted] or cases
     right = Evidence.join(
-        [
-            evidence[np.array([document.is_right(*edit) for edit in evidence.edits], bool)]
-            for document, evidence in cases
-            if document.source in NATURAL
-        ]
+        evidence[document.are_right(evidence.edits)] for document, evidence in real
     )
-    found = right[verdict.probabilities(right.features) >= normal].features
+    found = right[verdict.probabilities(right.features) >= normal] if right.edits else right
+    if len(found.edits) < _LEAST_FINDINGS:  # nothing says what may be skipped, so all is read
+        classifiers.pop("reread", None)
+        return Decision(classifiers, thresholds)
     thresholds["skim"] = thresholds["verify"]
-    if reread:
-        screen, classifiers["reread"] = classifiers["screen"], reread
-        thresholds["skim"] = float(np.quantile(screen.probabilities(found), LOST_VERIFYING))
-        thresholds["reread"] = float(np.quantile(reread.probabilities(found), LOST_REREADING))
-    sentences = [
-        *_sentences(cases, error_models, verdict),
-        *_planted([document for document, _ in cases], examiner, error_models[0]),
-    ]
-    sample = _samples(examiner, sentences, normal)
-    for depth, missed in MISSED[examiner.network.config.encoder].items():
+    if "reread" in classifiers:
+        for gate, name, lost in (
+            ("skim", "screen", LOST_VERIFYING),
+            ("reread", "reread", LOST_REREADING),
+        ):
+            thresholds[gate] = float(
+                np.quantile(classifiers[name].probabilities(found.features), lost)
+            )
+    sentences = [*_sentences(cases, verdict), *_planted([d for d, _ in cases], gatherer.ngrams)]
+    sample = _samples(gatherer, sentences, normal)
+    for depth, missed in gatherer.reader.network.encoder.skimming.items():
         name = f"probe{depth}"
         classifiers[name], thresholds[name] = _fit_probe(sample, depth, missed)
     return Decision(classifiers, thresholds)

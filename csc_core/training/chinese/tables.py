@@ -1,14 +1,16 @@
-"""Build the shipped Chinese tables: `python -m csc_core.training.chinese.tables STEP DATA`."""
+"""Build the shipped Chinese tables."""
 
-import argparse
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from csc_core.chinese.propose.variants import VARIANTS_FILE
 from csc_core.chinese.tables.confusion import Shape, Sound, confusion_sets
+from csc_core.chinese.tables.error_model import ERRORS_FILE
 from csc_core.chinese.tables.lexicon import (
     CLASSES,
     LEVELS_PER_NAT,
@@ -18,7 +20,6 @@ from csc_core.chinese.tables.lexicon import (
     PLACE,
 )
 from csc_core.chinese.tables.ngrams import NGrams, shipped_counts
-from csc_core.chinese.tables.variants import VARIANTS_FILE
 from csc_core.chinese.text.symbols import FIRST_HAN, HAN_CHARACTER, PAD, TABLES, alphabet, grams
 from csc_core.corpora.chinese import files_in, read_pairs, sentences_of, split_held_out
 from csc_core.corpora.rows import read_lines
@@ -39,6 +40,12 @@ _NAME_KINDS = {
 }
 
 
+class Sources(NamedTuple):
+    data: Path
+    unihan: Path
+    font: Path
+
+
 def _rows(path: Path) -> Iterator[list[str]]:
     return (line.split("\t") for line in read_lines(path) if "\t" in line)
 
@@ -48,10 +55,12 @@ def _sentences(data: Path) -> list[str]:
     return [sentence for source in sources for line in source for sentence in sentences_of(line)]
 
 
-def _write_alphabet(data: Path) -> None:
+def _write_alphabet(sources: Sources) -> None:
     """GB 2312, the 6,500 commoner standard characters, and whatever else the corpus often uses."""
-    counts = Counter("".join(_sentences(data)))
-    standard = HAN_CHARACTER.findall("".join(read_lines(data / "lexicon/char_pinyin_8105.txt")))
+    counts = Counter("".join(_sentences(sources.data)))
+    standard = HAN_CHARACTER.findall(
+        "".join(read_lines(sources.data / "lexicon/char_pinyin_8105.txt"))
+    )
     han = [
         character
         for character in HAN_CHARACTER.findall("".join(sorted({*counts, *standard})))
@@ -62,16 +71,16 @@ def _write_alphabet(data: Path) -> None:
     (TABLES / "alphabet.txt").write_text("".join(han) + "\n", encoding="utf-8")
 
 
-def _write_characters(data: Path, unihan_folder: Path, font: Path) -> None:
-    unihan = characters.read_unihan(unihan_folder)
-    rows = _rows(data / "lexicon/rime_pinyin_simp.dict.yaml")
+def _write_characters(sources: Sources) -> None:
+    unihan = characters.read_unihan(sources.unihan)
+    rows = _rows(sources.data / "lexicon/rime_pinyin_simp.dict.yaml")
     spelt = ((row[0], row[1].split(), float(row[2])) for row in rows if len(row) == 3)
     np.savez_compressed(
         TABLES / "characters.npz",
         allow_pickle=False,
         variants=characters.variant_keys(alphabet(), unihan),
         **characters.sound_tables(alphabet(), spelt),
-        **characters.shape_tables(alphabet(), unihan, font),
+        **characters.shape_tables(alphabet(), unihan, sources.font),
     )
 
 
@@ -80,14 +89,16 @@ def _word_class(tag: str) -> int:
     return next((i for i, own in enumerate(CLASSES.values(), 1) if tag.startswith(tuple(own))), 0)
 
 
-def _write_lexicon(data: Path) -> None:
+def _write_lexicon(sources: Sources) -> None:
     """Blend jieba's counts, from news and books, with an input method's, from what people type."""
     counts: Counter[str] = Counter()
     tags = {}
-    for word, _, count, tag in _rows(data / "lexicon/words_pinyin_freq.tsv"):
+    for word, _, count, tag in _rows(sources.data / "lexicon/words_pinyin_freq.tsv"):
         counts[word] += int(count) * 2 // 3 + 1
         tags[word] = tag
-    typed = [row for row in _rows(data / "lexicon/rime_pinyin_simp.dict.yaml") if len(row) == 3]
+    typed = [
+        row for row in _rows(sources.data / "lexicon/rime_pinyin_simp.dict.yaml") if len(row) == 3
+    ]
     scale = 0.6 * counts.total() / sum(int(row[2]) for row in typed)
     for word, _, count in typed:
         counts[word] += round(int(count) * scale) + 1
@@ -109,11 +120,11 @@ def _write_lexicon(data: Path) -> None:
     )
 
 
-def _write_errors(data: Path) -> None:
+def _write_errors(sources: Sources) -> None:
     """Also report how well the confusion sets cover these errors."""
-    pairs = [pair for path in files_in([data / "train"]) for pair in read_pairs(path)]
-    model = learn_error_model(pair for pair in pairs if not pair.is_development)
-    np.savez_compressed(TABLES / "errors.npz", keys=model.keys, counts=model.counts)
+    pairs = [pair for path in files_in([sources.data / "train"]) for pair in read_pairs(path)]
+    model = learn_error_model(pairs)
+    model.save(TABLES / ERRORS_FILE)
     written, meant = np.array([ids for pair in pairs for ids in slips(pair) if PAD not in ids]).T
     rows = confusion_sets().rows(written)
     sound, shape = np.divmod(rows, len(Shape))
@@ -130,8 +141,8 @@ def _write_errors(data: Path) -> None:
         print(f"{name}: covers {covered:.1%}, mean size {members.sum(1).mean():.0f}")
 
 
-def _write_radicals(unihan_folder: Path) -> None:
-    text = (unihan_folder / "EquivalentUnifiedIdeograph.txt").read_text(encoding="utf-8")
+def _write_radicals(sources: Sources) -> None:
+    text = (sources.unihan / "EquivalentUnifiedIdeograph.txt").read_text(encoding="utf-8")
     pairs = [
         chr(radical) + chr(int(ideograph, 16))
         for first, last, ideograph in re.findall(r"(?m)^(2E\w\w)(?:\.\.(\w+))? *; (\w+)", text)
@@ -140,35 +151,22 @@ def _write_radicals(unihan_folder: Path) -> None:
     RADICALS_FILE.write_text(" ".join(pairs) + "\n", encoding="utf-8")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "step",
-        choices=["alphabet", "characters", "lexicon", "errors", "ngrams", "variants", "radicals"],
-    )
-    parser.add_argument("data", type=Path, help="the folder that holds text/, train/ and lexicon/")
-    parser.add_argument("--unihan", type=Path, default=Path("/usr/share/unicode"))
-    parser.add_argument(
-        "--font", type=Path, default=Path("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc")
-    )
-    args = parser.parse_args()
-    if args.step == "alphabet":
-        _write_alphabet(args.data)
-    elif args.step == "characters":
-        _write_characters(args.data, args.unihan, args.font)
-    elif args.step == "radicals":
-        _write_radicals(args.unihan)
-    elif args.step == "lexicon":
-        _write_lexicon(args.data)
-    elif args.step == "errors":
-        _write_errors(args.data)
-    elif args.step == "variants":
-        lines = (" ".join(pair) + "\n" for pair in variant_pairs(NGrams([shipped_counts()])))
-        VARIANTS_FILE.write_text("".join(lines), encoding="utf-8")
-    else:
-        kept = write_counts(_sentences(args.data), TABLES / "ngrams.safetensors", NGRAM_BYTES)
-        print(f"{kept:,} n-grams")
+def _write_variants(_: Sources) -> None:
+    lines = (" ".join(pair) + "\n" for pair in variant_pairs(NGrams([shipped_counts()])))
+    VARIANTS_FILE.write_text("".join(lines), encoding="utf-8")
 
 
-if __name__ == "__main__":
-    main()
+def _write_ngrams(sources: Sources) -> None:
+    kept = write_counts(_sentences(sources.data), TABLES / "ngrams.safetensors", NGRAM_BYTES)
+    print(f"{kept:,} n-grams")
+
+
+WRITERS: dict[str, Callable[[Sources], None]] = {
+    "alphabet": _write_alphabet,
+    "characters": _write_characters,
+    "lexicon": _write_lexicon,
+    "ngrams": _write_ngrams,
+    "errors": _write_errors,
+    "variants": _write_variants,
+    "radicals": _write_radicals,
+}

@@ -1,7 +1,8 @@
 """Score the Chinese checker on written/correct pairs, and count its flags on published documents.
 
 A .tsv file holds a pair on each line: the written text, a tab and the correct text. A .sgml file
-holds pairs as SIGHAN writes them. Any other file is a document.
+holds pairs as SIGHAN writes them. A .jsonl file holds whole documents with their typos marked. Any
+other file is a document.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -11,8 +12,9 @@ from statistics import mean
 from tqdm import tqdm
 
 from csc_core.corpora.chinese import Pair, files_in, holds_pairs, read_pairs
+from csc_core.corpora.marked import han_in_prose, holds_marked, read_marked
 from csc_core.engine import Engine
-from csc_core.evaluation.chinese import check_pairs, han_in_prose, score, score_characters
+from csc_core.evaluation.chinese import check_pairs, score, score_characters, score_documents
 from csc_core.prose import language_of
 from csc_core.text_file import read_text
 from csc_lsp.cli.options import add_settings_arguments, flags_of
@@ -45,8 +47,10 @@ def run(args: Namespace) -> int:
             pairs[:] = [pair for pair in pairs if len(pair.written) == len(pair.correct)]
     if sets:
         _score_sets(engine, sets)
+    for path in filter(holds_marked, files):
+        _score_marked(engine, path)
     han = flags = 0
-    documents = [path for path in files if path not in sets]
+    documents = [path for path in files if path not in sets and not holds_marked(path)]
     for path in tqdm(documents, leave=False, disable=None):
         source, language = read_text(path).text, language_of(path.name) or "plaintext"
         han += han_in_prose(source, language)
@@ -55,6 +59,23 @@ def run(args: Namespace) -> int:
         rate = f"{han / flags:,.0f}" if flags else "no flags"
         print(f"Han per flag: {rate} ({han:,} Han, {flags:,} flags, {len(documents)} documents)")
     return 0
+
+
+def _score_marked(engine: Engine, path: Path) -> None:
+    scores = score_documents(engine, tqdm(read_marked(path), leave=False, disable=None))
+    rows = [(kind, scores.mended[kind], typos) for kind, typos in scores.typos.most_common()]
+    print(f"Mended in {printable(str(path))} ({scores.han:,} Han):")
+    for kind, mended, typos in [*rows, ("all", scores.mended.total(), scores.typos.total())]:
+        print(f"{mended / max(typos, 1):7.1%}{mended:6} of{typos:6}  {printable(kind)}")
+    flags = scores.unmarked
+    print("Flags outside the marks, and how many in 10,000 Han:")
+    real = flags["right"] + flags["typo"]
+    for label, count in (
+        ("real typos", real),
+        ("false", flags["false"]),
+        ("no label", flags[None]),
+    ):
+        print(f"{count:7}{1e4 * count / max(scores.han, 1):7.2f}  {label}")
 
 
 def _score_sets(engine: Engine, sets: dict[Path, list[Pair]]) -> None:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from csc_core.errors import CscError
 from csc_core.settings import DEVICES
 from csc_lsp.cli.terminal import notify
 
@@ -36,24 +37,35 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="take only the sizes of --model, not its weights",
     )
+    add(
+        "--recipe",
+        metavar="shipped|FILE",
+        help="build a general model, from the data that this names in the folder PATH",
+    )
     add("--tokens", type=token_count, metavar="N", help="how many symbols to train on in all")
     add("--device", default="auto", choices=DEVICES)
 
 
 def run(args: Namespace) -> int:
+    from csc_core.training.chinese.recipe import SHIPPED_RECIPE, Recipe
     from csc_core.training.chinese.run import prepare
 
-    training = prepare(
-        args.paths,
+    adapts = not (args.recipe or args.from_scratch)
+    if not args.recipe:
+        recipe = Recipe.of_files(args.paths, held_out=0.0 if adapts else 0.4)
+    elif len(args.paths) == 1:
+        file = SHIPPED_RECIPE if args.recipe == "shipped" else Path(args.recipe)
+        recipe = Recipe.read(file, args.paths[0])
+    else:
+        raise CscError("with --recipe, name one folder: the one that holds its data")
+    prepare(
+        recipe,
         args.out,
         args.model,
+        adapts=adapts,
         from_scratch=args.from_scratch,
         tokens=args.tokens,
         device=args.device,
-    )
-    training.trainer.train(training.examples, training.schedule)
-    if args.from_scratch:
-        notify(f"next: python -m csc_core.training.chinese.decision {args.out} DATA")
-    else:
-        notify(f"use it with --model {args.out}")
+    ).complete()
+    notify(f"use it with --model {args.out}")
     return 0

@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from csc_core.chinese.text.words import repeated_terms
+    from csc_core.chinese.tables.words import repeated_terms
 
     inputs = Inputs(args)
     texts: dict[Path, list[str]] = defaultdict(list)  # by the dictionary that takes their terms
