@@ -35,6 +35,7 @@ class About:
     checkers: Sequence[str]  # CHINESE, or the "module:name" of what makes one from settings
     on: bool = True
     severity: Severity = Severity.WARNING
+    mechanical: bool = False  # its fixes need no judgement, so all in a file can be made at once
     claim: str = N_("{text} may be a typo for {fix}")  # of a finding that has a replacement
     claim_without_fix: str = N_("{text} is not a known word")
 
@@ -114,6 +115,7 @@ class Rule(StrEnum):
         finds=N_("A spelling that the replace setting rules out"),
         explanation=N_("The “replace” setting rules this spelling out."),
         checkers=["csc_core.proofreading.terms:TermChecker.of"],
+        mechanical=True,
         claim=N_("{text} is written {fix} here"),
     )
     SPELLING = "spelling", About(
