@@ -9,7 +9,7 @@ from csc_core.chinese.text.symbols import HAN_CHARACTER
 
 # Without the middle dot and the long-vowel mark, which Chinese text borrows.
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]")
-_FORMS_LEFT_BY_OPENCC = str.maketrans("妳牠祂", "你它他")
+_FORMS_LEFT_BY_OPENCC = str.maketrans("妳牠祂舖迳擡扞拚搧牴谿貍劄", "你它他铺径抬捍拼扇抵溪狸札")
 
 
 @cache
@@ -54,10 +54,7 @@ def to_traditional(symbols: str, like: str) -> str:
 
 
 def _is_regional_word(word: str) -> bool:
-    return any(
-        _converter(f"{region}2sp").convert(word) != _converter(f"{region}2s").convert(word)
-        for region in ("tw", "hk")
-    )
+    return _converter("tw2sp").convert(word) != _converter("tw2s").convert(word)
 
 
 def is_regional(symbols: str, start: int, end: int) -> bool:
