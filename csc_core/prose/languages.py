@@ -10,8 +10,9 @@ class Language:
     comment: tuple[str, str] | None = None
     lexer: str | None = None  # Pygments' name, for source code
     aliases: str = ""  # the ids of Neovim, Helix and Emacs, where they differ
+    passes_for: str = ""  # the rows whose ids editors give its files, knowing no better
     # Functions go by `module:name`, so that only the parsers in use are imported.
-    reader: str = ""  # in csc_core.prose, for markup
+    reader: str = ""  # in csc_core.prose; source code needs none but its lexer
     comment_reader: str = ""  # likewise, if `reader` does not report the comments
     mender: str = ""  # in csc_core.fixing, if a fix can break links or layout
 
@@ -37,16 +38,28 @@ LANGUAGES = {
         ".mdx",
         ("{/*", "*/}"),
         aliases="markdown.mdx",
+        passes_for="markdown",
         reader="markdown:read_mdx",
         comment_reader="markdown:read_mdx_comments",
         mender="markdown:mend_mdx",
     ),
     "html": Language(
-        ".html .htm .xhtml .vue .svelte",
+        ".html .htm .xhtml",
         _SGML,
-        aliases="xhtml mhtml htmldjango vue svelte",
+        aliases="xhtml mhtml htmldjango django-html",
+        passes_for="xml",
         reader="html:read_html",
     ),
+    "vue": Language(".vue", _SGML, passes_for="html", reader="html:read_html"),
+    "svelte": Language(".svelte", _SGML, passes_for="html", reader="html:read_html"),
+    "astro": Language(".astro", _SGML, passes_for="html", reader="html:read_html"),
+    "wxml": Language(".wxml", _SGML, passes_for="html xml", reader="html:read_html"),
+    "json": Language(".json .jsonc .arb", _SLASHES, "json", "jsonc js-json arb", "javascript"),
+    "properties": Language(
+        ".properties", _HASH, "properties", "java-properties jproperties conf-javaprop", "ini"
+    ),
+    "po": Language(".po", _HASH, "pot", "gettext"),
+    "strings": Language(".strings", _BLOCK, "c"),
     "latex": Language(
         ".tex .ltx .latex",
         _PERCENT,
@@ -79,7 +92,7 @@ LANGUAGES = {
     "clojure": Language(".clj .cljs .cljc", _SEMICOLONS, "clojure"),
     "cmake": Language(".cmake cmakelists.txt", _HASH, "cmake"),
     "cpp": Language(
-        ".h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh", _SLASHES, "cpp", "c++ cuda cuda-cpp"
+        ".h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh", _SLASHES, "cpp", "c++ cuda cuda-cpp", "c"
     ),
     "csharp": Language(".cs", _SLASHES, "csharp", "cs c-sharp"),
     "css": Language(".css", _BLOCK, "css"),
@@ -91,10 +104,10 @@ LANGUAGES = {
     "go": Language(".go", _SLASHES, "go"),
     "groovy": Language(".groovy .gradle", _SLASHES, "groovy"),
     "haskell": Language(".hs", _DASHES, "haskell"),
-    "ini": Language(".ini .cfg", (";", ""), "ini", "dosini"),
+    "ini": Language(".ini .cfg", (";", ""), "ini", "dosini", "properties"),
     "java": Language(".java", _SLASHES, "java"),
     "javascript": Language(
-        ".js .mjs .cjs .jsx .jsonc", _SLASHES, "javascript", "js jsx javascriptreact json jsonc"
+        ".js .mjs .cjs .jsx .wxs", _SLASHES, "javascript", "js jsx javascriptreact"
     ),
     "julia": Language(".jl", _HASH, "julia"),
     "kotlin": Language(".kt .kts", _SLASHES, "kotlin"),
@@ -118,7 +131,7 @@ LANGUAGES = {
     "terraform": Language(".tf", _HASH, "terraform", "hcl"),
     "toml": Language(".toml", _HASH, "toml", "conf-toml"),
     "typescript": Language(".ts .mts .cts .tsx", _SLASHES, "typescript", "ts tsx typescriptreact"),
-    "xml": Language(".xml", _SGML, "xml", "nxml"),
+    "xml": Language(".xml .xlf .xliff .resx .resw .stringsdict", _SGML, "xml", "nxml xliff"),
     "yaml": Language(".yaml .yml", _HASH, "yaml", "dockercompose"),
     "zig": Language(".zig", _SLASHES, "zig"),
 }
@@ -140,7 +153,7 @@ def resolve_language(language_id: str, file_name: str = "") -> str:
     """The language of an editor's document. The name decides where the id says too little."""
     by_id = _BY_ID.get(language_id.lower(), PLAIN_TEXT)
     by_name = language_of(file_name)
-    if by_name and (by_id == PLAIN_TEXT or (by_id, by_name) == ("markdown", "mdx")):
+    if by_name and (by_id == PLAIN_TEXT or by_id in LANGUAGES[by_name].passes_for.split()):
         return by_name
     return by_id
 
