@@ -1,7 +1,7 @@
 """The code actions of a finding: fix it, or say that it is right."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -21,10 +21,12 @@ DISABLE_RULE = "csc.disableRule"
 
 _FIXES = 3  # for one finding
 _FINDINGS = 10  # of one selection
+_LARGE_EDIT = 20  # fixes; editors ask for the actions at every move of the cursor
 
 _REPLACE = N_("Change “{text}” to “{fix}”")
 _DELETE = N_("Delete “{text}”")
 _EVERYWHERE = N_("{action} in all {count} places")
+_WHOLE_RULE = N_("Fix all {count} in this file: {name}")
 _ADD = {
     "project": N_("Add “{word}” to the project dictionary"),
     "user": N_("Add “{word}” to the user dictionary"),
@@ -41,37 +43,77 @@ def findings_asked_about(document: Document, params: lsp.CodeActionParams) -> li
 
 
 @dataclass(frozen=True, slots=True)
+class Deferred:
+    """The `data` of an action whose edit is still to be built."""
+
+    uri: str
+    version: int | None
+    start: int  # of the finding that it was offered for
+    whole_rule: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Actions:
     document: Document
     workspace: Path | None
     versioned: bool  # the editor can refuse an edit that was made for an older version
+    lazy: bool  # it asks for an action's edit when the action is chosen
 
     def offer(self, findings: list[Finding]) -> list[lsp.CodeAction]:
         """The fixes of each finding, best first, then the other actions for the first finding."""
         first = findings[0]
         fixes = [action for finding in findings for action in self._fixes(finding)]
         actions = [*fixes, *self._fix_all(first), *self._dismissals(first)]
-        return [action for action in actions if action.edit or action.command]
+        return [action for action in actions if action.edit or action.command or action.data]
+
+    def resolved(self, deferred: Deferred) -> lsp.WorkspaceEdit | None:
+        """The edit that `offer` left out; None if the text or its findings have changed since."""
+        finding = next((f for f in self.document.findings if f.start == deferred.start), None)
+        if finding is None or deferred.version != self.document.version:
+            return None
+        group = self._group(finding, whole_rule=deferred.whole_rule)
+        return self._fixing((f, f.suggestions[0]) for f in group) if group else None
 
     def _fixes(self, finding: Finding) -> Iterator[lsp.CodeAction]:
         for rank, fix in enumerate(finding.suggestions[:_FIXES]):
-            edit = self._fixing([finding], fix)
+            edit = self._fixing([(finding, fix)])
             yield self._action(finding, self._fix_title(finding, fix), edit, preferred=rank == 0)
 
     def _fix_all(self, finding: Finding) -> Iterator[lsp.CodeAction]:
-        def kind(f: Finding) -> tuple[str, tuple[str, ...]]:
-            return self.document.flagged(f), f.suggestions[:1]
-
-        if self.document.unshown is None:  # not all are known until the next check
-            return
-        wanted = kind(finding)
-        alike = [f for f in (*self.document.findings, *self.document.unshown) if kind(f) == wanted]
-        alike.sort(key=lambda f: f.start)
-        if finding.suggestions and len(alike) > 1:
-            fix = finding.suggestions[0]
-            one = self._fix_title(finding, fix)
+        alike = self._group(finding, whole_rule=False)
+        if len(alike) > 1:
+            one = self._fix_title(finding, finding.suggestions[0])
             title = _(_EVERYWHERE, action=one, count=len(alike))
-            yield self._action(finding, title, self._fixing(alike, fix))
+            yield self._fix_group(finding, title, alike, whole_rule=False)
+        of_rule = self._group(finding, whole_rule=True) if finding.rule.about.mechanical else []
+        if len(of_rule) > 1 and of_rule != alike:
+            title = _(_WHOLE_RULE, count=len(of_rule), name=_(finding.rule.about.name))
+            yield self._fix_group(finding, title, of_rule, whole_rule=True)
+
+    def _group(self, finding: Finding, *, whole_rule: bool) -> list[Finding]:
+        """The findings of the same rule that have one right answer, or those with the same fix."""
+        document = self.document
+        if document.unshown is None:  # not all are known until the next check
+            return []
+        known = sorted((*document.findings, *document.unshown), key=lambda f: f.start)
+        if whole_rule:
+            return [f for f in known if f.rule == finding.rule and len(f.suggestions) == 1]
+        text, best = document.flagged(finding), finding.suggestions[:1]
+        return [
+            f for f in known if best and (document.flagged(f), f.suggestions[:1]) == (text, best)
+        ]
+
+    def _fix_group(
+        self, finding: Finding, title: str, group: list[Finding], *, whole_rule: bool
+    ) -> lsp.CodeAction:
+        document, action = self.document, self._action(finding, title, None)
+        if not self.lazy or len(group) < _LARGE_EDIT:
+            action.edit = self._fixing((f, f.suggestions[0]) for f in group)
+        elif document.text.is_certain(group[-1].end):
+            action.data = asdict(
+                Deferred(document.uri, document.version, finding.start, whole_rule)
+            )
+        return action
 
     def _dismissals(self, finding: Finding) -> Iterator[lsp.CodeAction]:
         document = self.document
@@ -94,9 +136,8 @@ class Actions:
         text = printable(self.document.flagged(finding))
         return _(_REPLACE if fix else _DELETE, text=text, fix=printable(fix))
 
-    def _fixing(self, findings: list[Finding], fix: str) -> lsp.WorkspaceEdit | None:
+    def _fixing(self, fixes: Iterable[tuple[Finding, str]]) -> lsp.WorkspaceEdit | None:
         source, language = self.document.text.string, self.document.language
-        fixes = ((finding, fix) for finding in findings)
         return self._edit(edits_for(source, language, fixes, self.document.name))
 
     def _edit(self, changes: Iterable[tuple[int, int, str]]) -> lsp.WorkspaceEdit | None:
@@ -127,7 +168,7 @@ class Actions:
         return lsp.CodeAction(
             title=title,
             kind=lsp.CodeActionKind.QuickFix,
-            diagnostics=[to_diagnostic(self.document, finding)],
+            diagnostics=[to_diagnostic(self.document.text, finding)],
             is_preferred=preferred,
             edit=edit,
         )

@@ -4,14 +4,15 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 
 from lsprotocol import types as lsp
 
 from csc_core import Engine
 from csc_core.catalogue import N_, _
 from csc_core.chinese.text.symbols import HAN_CHARACTER
-from csc_core.errors import CheckError, CscError
+from csc_core.errors import CheckError, CscError, ModelError, describe_crash
 from csc_core.finding import Finding, Progress
 from csc_core.project.settings_files import is_excluded
 from csc_core.rules import CHINESE_RULES
@@ -42,40 +43,63 @@ class Checking:
         """The findings in `source`, or None after telling the user why there are none."""
         await self._configuration.known()
         try:
-            settings, problems = self._configuration.settings(document.path)
-            document.checked_under = settings, problems
-            for problem in problems:
-                self._reporter.tell_once(problem, lsp.MessageType.Warning)
-            if document.path and is_excluded(document.path, settings):
-                return []
-            whole = document.text.string
-            if len(whole) > MAX_BYTES // 4 and len(whole.encode()) > MAX_BYTES:
-                raise CscError(_(_TOO_LARGE, name=document.name, size=MAX_BYTES // 10**6))
-            usable = await self._usable(settings, document, source)
-            work = self._worker.submit(_run, usable, source, document.language, progress)
-            findings = await asyncio.wrap_future(work)
-            return findings if findings or usable.rules == settings.rules else None
+            return await self._check_and_report(document, source, progress)
         except Abandoned:
             raise
-        except CheckError as error:
-            for cause in error.causes:
-                self._reporter.tell_once(str(cause))
-            return error.findings or None
-        except CscError as error:
-            self._reporter.tell_once(str(error))
         except Exception as error:
             self._reporter.crashed(error, document.name)
-        return None
+            self._reporter.document_status(document, "failed", Settings(), describe_crash(error))
+            return None
 
-    async def _usable(self, settings: Settings, document: Document, source: str) -> Settings:
-        """Name a model that is loaded; if none can be, turn off the rules that need one."""
-        if not settings.rules & CHINESE_RULES or not HAN_CHARACTER.search(source):
-            return replace(settings, model="small")  # for Han written as entities: no download
+    async def _check_and_report(
+        self, document: Document, source: str, progress: Progress
+    ) -> list[Finding] | None:
+        settings, problems = document.checked_under = self._configuration.settings(document.path)
+        status = partial(self._reporter.document_status, document, settings=settings)
+        if settings.paused:
+            status("paused")
+            return []
+        for problem in problems:
+            self._reporter.tell_once(problem, lsp.MessageType.Warning)
+        if document.path and is_excluded(document.path, settings):
+            status("excluded")
+            return []
+        findings, failures = await self._check(document, source, settings, progress)
+        for failure in failures:
+            self._reporter.tell_once(failure)
+        status("failed" if failures else "checked", message="; ".join(failures))
+        return findings if findings or not failures else None
+
+    async def _check(
+        self, document: Document, source: str, settings: Settings, progress: Progress
+    ) -> tuple[list[Finding], list[str]]:
+        """What the rules that work find, and why the others do not."""
+        whole = document.text.string
+        if len(whole) > MAX_BYTES // 4 and len(whole.encode()) > MAX_BYTES:
+            return [], [_(_TOO_LARGE, name=document.name, size=MAX_BYTES // 10**6)]
+        has_han = bool(HAN_CHARACTER.search(source))
+        usable, failures = await self.usable(settings, document.path, has_han=has_han)
+        try:
+            work = self._worker.submit(_run, usable, source, document.language, progress)
+            return await asyncio.wrap_future(work), failures
+        except CheckError as error:
+            return error.findings, [*failures, *map(str, error.causes)]
+        except CscError as error:
+            return [], [*failures, str(error)]
+
+    async def usable(
+        self, settings: Settings, path: Path | None, *, has_han: bool
+    ) -> tuple[Settings, list[str]]:
+        """Name a model that is loaded; or turn off the rules that need one, and give the cause."""
+        if not settings.rules & CHINESE_RULES or not has_han:
+            return replace(settings, model="small"), []  # for Han written as entities: no download
         # A repository's settings cannot start a download that the user has ruled out.
-        allowed = self._configuration.editor_settings(document.path).get("model") != "small"
-        if usable := await self.models.prepare(settings, may_download=allowed):
-            return usable
-        return replace(settings, disable=(*settings.disable, *(settings.rules & CHINESE_RULES)))
+        allowed = self._configuration.editor_settings(path).get("model") != "small"
+        try:
+            return await self.models.prepare(settings, may_download=allowed), []
+        except ModelError as error:
+            off = (*settings.disable, *(settings.rules & CHINESE_RULES))
+            return replace(settings, disable=off), [str(error)]
 
 
 def _run(settings: Settings, source: str, language: str, progress: Progress) -> list[Finding]:

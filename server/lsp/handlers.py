@@ -3,26 +3,24 @@
 import asyncio
 from collections.abc import Callable
 from copy import copy
-from pathlib import Path
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from lsprotocol import types as lsp
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
-from pygls.exceptions import JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from csc_core.catalogue import set_language
-from csc_core.chinese.store.sources import Source
-from csc_core.errors import CscError
-from csc_core.project import settings_files
-from csc_core.project.dictionary import add_word
-from csc_core.rules import Rule
-from csc_lsp.lsp.actions import ADD_WORD, DISABLE_RULE, Actions, findings_asked_about
+from csc_core.catalogue import N_, _, set_language
+from csc_lsp.lsp.actions import Actions, Deferred, findings_asked_about
+from csc_lsp.lsp.commands import COMMANDS
 from csc_lsp.lsp.diagnostics import to_hover
-from csc_lsp.lsp.model_choice import DOWNLOAD_MODEL
+from csc_lsp.lsp.document import Document
 from csc_lsp.lsp.positions import Counting
 from csc_lsp.lsp.server import Server
-from csc_lsp.lsp.uris import path_of
 
+_T = TypeVar("_T")
+
+_CHANGED = N_("The text has changed; ask for the quick fixes again")
 _QUICK_FIX_KINDS = {lsp.CodeActionKind.QuickFix, lsp.CodeActionKind.Empty}  # the empty one is all
 
 
@@ -116,49 +114,35 @@ async def code_action(ls: Server, params: lsp.CodeActionParams) -> list[lsp.Code
         return []
     if not (findings := findings_asked_about(document, params)):
         return []
-    versioned = get_capability(ls.client_capabilities, "workspace.workspace_edit.document_changes")
-    seen = copy(document)  # typing goes on while the actions are worked out
-    workspace = ls.configuration.workspace_of(seen.path)
-    actions = Actions(seen, workspace, versioned=bool(versioned))
-    offered = await asyncio.to_thread(actions.offer, findings)
-    return offered if ls.documents.get(seen.uri) is document and document.text is seen.text else []
+    return await _with_actions(ls, document, lambda actions: actions.offer(findings)) or []
 
 
-async def add_word_command(ls: Server, uri: str, word: str, scope: str) -> None:
-    dictionaries = {
-        "project": settings_files.dictionary_for(*_place(ls, uri)),
-        "user": settings_files.user_dictionary(),
-    }
-    if (file := dictionaries.get(scope)) is None:
-        raise JsonRpcInvalidParams(f"this document has no {scope} dictionary")
-    await _write(ls, add_word, file, word)
-
-
-async def disable_rule_command(ls: Server, uri: str, rule: Rule) -> None:
-    await _write(ls, settings_files.disable_rule, *_place(ls, uri), rule)
-
-
-async def download_model_command(ls: Server, source: str) -> None:
+async def resolve_code_action(ls: Server, action: lsp.CodeAction) -> lsp.CodeAction:
+    if action.data is None:
+        return action
     try:
-        Source.named(source)
-    except CscError as error:
-        raise JsonRpcInvalidParams(str(error)) from None
-    await ls.models.download_as_asked(source)
+        deferred = Deferred(**action.data)
+    except TypeError:
+        raise JsonRpcInvalidParams("this action is not one of ours") from None
+    if document := ls.documents.get(deferred.uri):
+        action.edit = await _with_actions(ls, document, lambda actions: actions.resolved(deferred))
+    if action.edit is None:
+        raise JsonRpcException(_(_CHANGED), lsp.LSPErrorCodes.RequestFailed.value)
+    return action
 
 
-def _place(ls: Server, uri: str) -> tuple[Path | None, Path | None]:
-    """The file and the workspace folder of a document, which may have been closed by now."""
-    path = ls.documents[uri].path if uri in ls.documents else path_of(uri)
-    return path, ls.configuration.workspace_of(path)
-
-
-async def _write(ls: Server, write: Callable[..., object], *args: object) -> None:
-    """Change a file, off the event loop since another editor may hold its lock."""
-    try:
-        await asyncio.to_thread(write, *args)
-    except CscError as error:
-        ls.reporter.tell(str(error))
-    ls.notice_settings()
+async def _with_actions(ls: Server, document: Document, use: Callable[[Actions], _T]) -> _T | None:
+    """Work on a thread while typing goes on. None if the document has changed meanwhile."""
+    can = partial(get_capability, ls.client_capabilities)
+    seen = copy(document)
+    actions = Actions(
+        seen,
+        ls.configuration.workspace_of(seen.path),
+        versioned=bool(can("workspace.workspace_edit.document_changes")),
+        lazy="edit" in (can("text_document.code_action.resolve_support.properties") or ()),
+    )
+    result = await asyncio.to_thread(use, actions)
+    return result if ls.documents.get(seen.uri) is document and document.text is seen.text else None
 
 
 _FEATURES: dict[str, Callable[..., Any]] = {
@@ -175,6 +159,7 @@ _FEATURES: dict[str, Callable[..., Any]] = {
     lsp.NOTEBOOK_DOCUMENT_DID_CHANGE: did_change_notebook,
     lsp.NOTEBOOK_DOCUMENT_DID_CLOSE: did_close_notebook,
     lsp.TEXT_DOCUMENT_HOVER: hover,
+    lsp.CODE_ACTION_RESOLVE: resolve_code_action,
 }
 
 
@@ -182,10 +167,9 @@ def create_server() -> Server:
     server = Server()
     for method, handler in _FEATURES.items():
         server.feature(method)(handler)
-    quick_fixes = lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix])
+    quick_fixes = lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix], resolve_provider=True)
     server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(code_action)
     server.feature(lsp.TEXT_DOCUMENT_DID_SAVE, lsp.SaveOptions(include_text=True))(did_save)
-    server.command(DOWNLOAD_MODEL)(download_model_command)
-    server.command(ADD_WORD)(add_word_command)
-    server.command(DISABLE_RULE)(disable_rule_command)
+    for name, command in COMMANDS.items():
+        server.command(name)(command)
     return server

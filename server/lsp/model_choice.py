@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from lsprotocol import types as lsp
@@ -15,7 +15,7 @@ from csc_core.chinese.store.sources import SITES
 from csc_core.errors import ModelError
 from csc_core.settings import Settings
 from csc_lsp.lsp.lasting import making_lasting_objects
-from csc_lsp.lsp.reporter import Reporter
+from csc_lsp.lsp.reporter import Reporter, State
 from csc_lsp.memory import giving_memory_back
 
 DOWNLOAD_MODEL = "csc.downloadModel"
@@ -29,18 +29,26 @@ class _NoEncoderYet(Exception):
     """It may still be downloaded, and `small` answers meanwhile."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Choice:
+    name: str
+    device: str
+    stands_in: bool = False  # for `base`,
+    cause: str = ""  # which cannot be had for this reason
+
+
 class ModelChoice:
     def __init__(self, worker: Executor, reporter: Reporter, recheck: Callable[[], None]) -> None:
         self._worker, self._reporter, self._recheck = worker, reporter, recheck
-        self._chosen: dict[tuple[str, str, bool], tuple[str, str]] = {}  # its name, where it runs
-        self._in_use = ("small", "auto")
+        self._chosen: dict[tuple[str, str, bool], _Choice] = {}
+        self._in_use = _Choice("small", "auto")
         self._lacks_encoder = False
         self._downloading = asyncio.Lock()
         self._percent: int | None = None  # None unless a download is under way
         self._failure: ModelError | None = None  # of the last download
 
-    async def prepare(self, settings: Settings, *, may_download: bool) -> Settings | None:
-        """Settings that name the best model to be had now; None after saying why there is none."""
+    async def prepare(self, settings: Settings, *, may_download: bool) -> Settings:
+        """Settings that name the best model to be had now; or say why there is none, and raise."""
         if self._lacks_encoder and await asyncio.to_thread(hub.encoder_folder) is not None:
             self._lacks_encoder = False
             self._chosen.clear()
@@ -51,20 +59,20 @@ class ModelChoice:
             except ModelError as error:
                 self._reporter.status("error", settings.model, settings.device, message=str(error))
                 self._tell(str(error), lsp.MessageType.Error, error)
-                return None
+                raise
         self._in_use = self._chosen[key]
         self._show_status()
-        return replace(settings, model=self._in_use[0])
+        return replace(settings, model=self._in_use.name)
 
     async def download(self, source: str, *, unasked: bool = False) -> ModelError | None:
         """Fetch the encoder, and check every document again. Return what went wrong."""
         loop, title = asyncio.get_running_loop(), _(_DOWNLOADING)
-        async with self._downloading, self._reporter.progress(title) as show:
+        async with self._downloading, self._reporter.progress(title) as bar:
 
             def advance(percent: int) -> None:
                 if self._percent is not None and percent > self._percent:
                     self._percent = percent
-                    show(percent)
+                    bar.show(percent, None)
                     self._show_status()
 
             def progress(done: int, total: int) -> None:
@@ -87,7 +95,7 @@ class ModelChoice:
         if failure := await self.download(source):
             self._tell(str(failure), lsp.MessageType.Error, failure, again=True)
 
-    async def _choose(self, setting: str, device: str, may_download: bool) -> tuple[str, str]:
+    async def _choose(self, setting: str, device: str, may_download: bool) -> _Choice:
         devices: dict[str, str] = {}
 
         def load(name: str) -> None:
@@ -102,7 +110,8 @@ class ModelChoice:
         try:
             name, obstacle = await asyncio.wrap_future(self._worker.submit(choose, setting, load))
         except _NoEncoderYet:
-            chosen = self._in_use = await self._choose("small", device, may_download)
+            small = await self._choose("small", device, may_download)
+            chosen = self._in_use = replace(small, stands_in=True)
             if self._percent is None and self._failure is None:
                 self._percent = 0
                 self._reporter.in_background(self.download("hub", unasked=setting == "auto"))
@@ -110,7 +119,7 @@ class ModelChoice:
         if obstacle:
             warning = _(_STAYING_SMALL, cause=obstacle)
             self._tell(warning, lsp.MessageType.Warning, obstacle)
-        return name, devices[name]
+        return _Choice(name, devices[name], obstacle is not None, str(obstacle or ""))
 
     def _tell(
         self, text: str, kind: lsp.MessageType, cause: ModelError, *, again: bool = False
@@ -125,7 +134,11 @@ class ModelChoice:
             self._reporter.tell(text, kind, buttons)
 
     def _show_status(self) -> None:
-        if self._percent is None:
-            self._reporter.status("ready", *self._in_use)
-        else:
-            self._reporter.status("downloading", *self._in_use, percent=self._percent)
+        choice = self._in_use
+        details: dict[str, object] = {"standsInFor": "base"} if choice.stands_in else {}
+        if self._percent is not None:
+            details["percent"] = self._percent
+        elif choice.cause:
+            details["message"] = choice.cause
+        state: State = "ready" if self._percent is None else "downloading"
+        self._reporter.status(state, choice.name, choice.device, **details)

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from concurrent.futures import Future
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from typing import Literal
 from uuid import uuid4
 
@@ -13,19 +15,31 @@ from pygls.lsp.server import LanguageServer
 
 from csc_core.catalogue import N_, _
 from csc_core.errors import describe_crash
+from csc_core.rules import Rule
+from csc_core.settings import Settings
+from csc_lsp.lsp.document import Document
 from csc_lsp.messages import printable
 
 State = Literal["loading", "downloading", "ready", "error"]
+DocumentState = Literal["checked", "excluded", "paused", "failed"]
 Buttons = Mapping[str, Callable[[], Awaitable[object]]]  # what each title does
 
+_IDLE: Mapping[str, object] = {"state": "idle", "model": "", "device": ""}
 _CRASH = N_("{what}: internal error: {crash}")
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    show: Callable[[int, str | None], None]  # a percentage, and perhaps words
+    cancel: Future[None]  # cancelled by the bar's button
 
 
 class Reporter:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self._told: set[str] = set()
-        self._status: dict[str, object] = {}
+        self._model_status = self._sent = _IDLE
+        self._is_paused = False
         self._tasks: set[asyncio.Task[None]] = set()
 
     def tell(
@@ -79,23 +93,53 @@ class Reporter:
         self.tell_once(_(_CRASH, what=what, crash=describe_crash(error)))
 
     def status(self, state: State, model: str, device: str, **details: object) -> None:
-        status = {"state": state, "model": model, "device": device, **details}
-        if status != self._status:
-            self._status = status
+        self._model_status = {"state": state, "model": model, "device": device, **details}
+        self._send_status()
+
+    def paused(self, is_paused: bool) -> None:
+        self._is_paused = is_paused
+        self._send_status()
+
+    def _send_status(self) -> None:
+        status = self._model_status
+        if self._is_paused:
+            status = {"state": "paused", "model": status["model"], "device": status["device"]}
+        if status != self._sent:
+            self._sent = status
             self._server.protocol.notify("csc/status", status)
 
+    def document_status(
+        self, document: Document, state: DocumentState, settings: Settings, message: str = ""
+    ) -> None:
+        off = [rule.value for rule in Rule if rule.about.on and rule in settings.disable]
+        status: dict[str, object] = {
+            "uri": document.uri,
+            "state": state,
+            "rulesOff": off,
+            "sensitivity": settings.sensitivity,
+            "model": settings.model,
+            **({"message": message} if message else {}),
+        }
+        if status != document.status:
+            document.status = status
+            self._server.protocol.notify("csc/documentStatus", status)
+
     @asynccontextmanager
-    async def progress(self, title: str) -> AsyncIterator[Callable[[int], None]]:
-        """Show a progress bar, where the editor has them. Yields what sets its percentage."""
-        bar, token = self._server.work_done_progress, str(uuid4())
+    async def progress(self, title: str, *, cancellable: bool = False) -> AsyncIterator[Bar]:
+        """Show a progress bar, where the editor has them."""
+        bars, token = self._server.work_done_progress, str(uuid4())
         if get_capability(self._server.client_capabilities, "window.work_done_progress"):
             with suppress(JsonRpcException):
-                await bar.create_async(token)
-        if token not in bar.tokens:
-            yield lambda percent: None
+                await bars.create_async(token)
+        if token not in bars.tokens:
+            yield Bar(lambda percent, words: None, Future())
             return
-        bar.begin(token, lsp.WorkDoneProgressBegin(title=title, percentage=0))
+
+        def show(percent: int, words: str | None) -> None:
+            bars.report(token, lsp.WorkDoneProgressReport(percentage=percent, message=words))
+
+        bars.begin(token, lsp.WorkDoneProgressBegin(title, cancellable=cancellable, percentage=0))
         try:
-            yield lambda percent: bar.report(token, lsp.WorkDoneProgressReport(percentage=percent))
+            yield Bar(show, bars.tokens[token])
         finally:
-            bar.end(token, lsp.WorkDoneProgressEnd())
+            bars.end(token, lsp.WorkDoneProgressEnd())

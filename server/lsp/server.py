@@ -125,12 +125,13 @@ class Server(LanguageServer):
         if len(document.findings) == MOST_FINDINGS:
             notice = _(_TOO_MANY, name=document.name, count=MOST_FINDINGS)
             self.reporter.tell_once(notice, lsp.MessageType.Warning)
-        diagnostics = [to_diagnostic(document, f) for f in document.findings]
+        diagnostics = [to_diagnostic(document.text, f) for f in document.findings]
         params = lsp.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
         self.text_document_publish_diagnostics(params)
 
     def notice_settings(self) -> None:
         """Check again the documents whose settings or dictionaries have changed."""
+        self.reporter.paused(self.configuration.editor_settings(None).get("paused") is True)
         settings = cache(self.configuration.settings)
         neighbours: dict[Path | None, Path | None] = {}  # the files of a folder share settings
         for document in self.documents.values():
@@ -138,6 +139,9 @@ class Server(LanguageServer):
             if document.checked_under and document.checked_under != settings(path):
                 document.checked_under = None
                 self.reporter.forget()
+                if settings(path)[0].paused:
+                    document.findings = []
+                    self.publish(document)
                 self.scheduler.add(document)
 
     def _lose(self, document: Document) -> None:

@@ -75,6 +75,9 @@ class Client:
     def notify(self, method, params=None):
         self.send(method=method, params=params)
 
+    def configure(self, **settings):
+        self.notify("workspace/didChangeConfiguration", {"settings": {"csc": settings}})
+
     async def request(self, method, params=None):
         number, since = next(self._ids), len(self.received)
         self.send(id=number, method=method, params=params)
@@ -215,6 +218,8 @@ class Buffer:
     async def take(self, at, title=""):
         """Take the first action whose title holds `title`."""
         action = next(a for a in await self.actions(at) if title in a["title"])
+        if "data" in action:
+            action = await self.client.request("codeAction/resolve", action)
         if "command" in action:
             await self.client.request("workspace/executeCommand", action["command"])
         else:

@@ -1,10 +1,14 @@
 """What a finding says, and the pinyin in it."""
 
 import pytest
+from lsprotocol.types import MarkupKind
 
 from csc_core import Finding, Rule
 from csc_core.catalogue import set_language
 from csc_core.chinese.tables.readings import reading
+from csc_lsp.lsp.diagnostics import to_hover
+from csc_lsp.lsp.document import Document
+from csc_lsp.lsp.positions import Counting, Text
 from csc_lsp.messages import message, suggestion
 
 
@@ -43,3 +47,10 @@ def test_messages(text, rule, fixes, locale, expected, request):
 
 def test_a_deletion_is_named_among_suggestions():
     assert list(map(suggestion, ["一个", "", "这个"])) == ["一个", "(delete)", "这个"]
+
+
+def test_a_hover_keeps_the_other_candidates_as_text():
+    document = Document("untitled:1", None, "markdown", 1, Text(Counting()).replaced(0, 0, "问提"))
+    finding = Finding(0, 2, Rule.SOUND, 0.9, ("问题", "文体", "![x](command:a)<b>\x1b# y"))
+    hover = to_hover(document, finding, MarkupKind.Markdown).contents.value
+    assert "文体 wén tǐ" in hover and r"\!\[x\]\(command\:a\)\<b\>\\x1b\# y" in hover

@@ -1,7 +1,7 @@
 """Code actions and hover, through a real server."""
 
 import pytest
-from lsp_client import FIXED, TYPO
+from lsp_client import FIXED, TYPO, Refused
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -123,7 +123,7 @@ async def test_chinese_client_with_versioned_edits_and_no_project(start):
     [diagnostic] = await buffer.diagnostics()
     assert diagnostic["message"].startswith("“帐号”（zhàng hào）应统一写作“账号”")
     hover = (await buffer.hover("号"))["contents"]
-    assert hover["kind"] == "plaintext" and "置信度" in hover["value"]
+    assert hover["kind"] == "plaintext" and "replace" in hover["value"]
 
     actions = await buffer.actions("帐号")
     titles = ["将“帐号”改为“账号”", "将“帐号”加入用户词典", "忽略此行"]
@@ -134,11 +134,23 @@ async def test_chinese_client_with_versioned_edits_and_no_project(start):
     assert await buffer.flagged() == []
 
 
-async def test_hover_keeps_text_as_text(fixed, tmp_path):
-    settings = r'replace = {"帐号" = "![x](command:a)<b>\u001b# y"}'
-    (tmp_path / ".csc.toml").write_text(settings, encoding="utf-8")
-    buffer = fixed.open(tmp_path / "a.md", "帐号")
-    [diagnostic] = await buffer.diagnostics()
-    assert "\x1b" not in diagnostic["message"]
-    hover = (await buffer.hover("帐号"))["contents"]["value"]
-    assert r"\!\[x\]\(command\:a\)\<b\>\\x1b\# y" in hover
+async def test_a_message_keeps_text_as_text(fixed, tmp_path):
+    (tmp_path / ".csc.toml").write_text(r'replace = {"帐号" = "a\u001b# y"}', encoding="utf-8")
+    [diagnostic] = await fixed.open(tmp_path / "a.md", "帐号").diagnostics()
+    assert r"a\x1b# y" in diagnostic["message"]
+
+
+async def test_a_mechanical_rule_is_fixed_all_at_once_and_a_large_edit_lazily(start, tmp_path):
+    client = await start()
+    lazy = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}}
+    terms = {"帐号": "账号", "登陆": "登录"}
+    await client.initialize({**FIXED, "replace": terms}, capabilities=lazy)
+    for lines, is_lazy in ((1, False), (30, True)):
+        buffer = client.open(tmp_path / f"{lines}.md", "😀请登陆帐号，而非`帐号`。\n" * lines)
+        await buffer.diagnostics()
+        [action] = [a for a in await buffer.actions("帐号") if "in this file" in a["title"]]
+        assert str(2 * lines) in action["title"] and ("edit" not in action) == is_lazy
+        await buffer.take("帐号", "in this file")
+        assert buffer.text == "😀请登录账号，而非`帐号`。\n" * lines
+    with pytest.raises(Refused, match="has changed"):
+        await client.request("codeAction/resolve", action)

@@ -50,7 +50,8 @@ async def test_diagnostic_actions_and_hover(small, tmp_path):
     assert sum("edit" in action for action in others) <= 2
 
     hover = (await buffer.hover("提"))["contents"]["value"]
-    assert all(part in hover for part in ("问提 wèn tí", "问题 wèn tí", "input method", "% sure"))
+    assert "input method" in hover
+    assert not any(part in hover for part in ("问提", "问题", "% sure"))  # the diagnostic has them
     assert await buffer.hover("请") is None
 
 
