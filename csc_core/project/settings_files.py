@@ -21,6 +21,7 @@ from csc_core.text_file import decode_with_hint, read_bytes, update_text
 SETTINGS_FILE = ".csc.toml"
 PYPROJECT_FILE = "pyproject.toml"
 TRAINED_FOLDER = ".csc"
+BASELINE_FILE = ".csc-baseline.json"
 _STRING_OR_COMMENT = re.compile(
     r"""(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|"(?:[^"\\\n]|\\.)*+"|'.*?'|#.*"""
 )
@@ -71,7 +72,9 @@ def settings_for(
 
 
 def is_excluded(path: Path, settings: Settings) -> bool:
-    """Whether `exclude` names this file or folder."""
+    """Whether `exclude` names this file or folder. A baseline, being a list of typos, always is."""
+    if path.name == BASELINE_FILE:
+        return True
     root = settings.exclude_root or settings.root
     if not settings.exclude or root is None:
         return False
@@ -90,16 +93,21 @@ def user_dictionary() -> Path:
 
 def dictionary_for(path: Path | None, workspace: Path | None) -> Path | None:
     """The project dictionary that takes this file's words, which may not exist yet."""
+    return project_file_for(DICTIONARY_FILE, path, workspace)
+
+
+def project_file_for(name: str, path: Path | None, workspace: Path | None) -> Path | None:
+    """The nearest file of this name that may be written, or else where a new one belongs."""
     folders = _own_folders(path, workspace)
     file = _settings_file(folders)
     folder = (
-        _nearest(folders, DICTIONARY_FILE, _is_file)
+        _nearest(folders, name, _is_file)
         or (file.parent if file else None)
         or _root_without_settings(folders, workspace)
     )
-    if folder is None or not _stays_inside(folder / DICTIONARY_FILE, folders[-1]):
+    if folder is None or not _stays_inside(folder / name, folders[-1]):
         return None
-    return folder / DICTIONARY_FILE
+    return folder / name
 
 
 def disable_rule(path: Path | None, workspace: Path | None, rule: str) -> Path:
