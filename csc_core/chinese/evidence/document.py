@@ -1,6 +1,9 @@
 """What the rest of a document says of an edit: a term that it repeats is rarely a typo."""
 
-from collections import defaultdict
+import math
+import re
+from collections import Counter, defaultdict
+from functools import cached_property
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,10 +13,11 @@ from csc_core.chinese.propose.candidates import MARGIN, Candidates, Features
 from csc_core.chinese.tables.confusion import confusion_sets
 from csc_core.chinese.tables.ngrams import Floats, NGrams
 from csc_core.chinese.text.edit import Edit, Edits, Hints, edits_between
-from csc_core.chinese.text.symbols import FIRST_HAN, ID_BITS, Ids, alphabet, grams
+from csc_core.chinese.text.symbols import FIRST_HAN, ID_BITS, PRONOUNS, Ids, alphabet, grams
 from csc_core.sorted_keys import look_up
 
 TERM_USES = 4  # a term is used this often, and this many times as often as its misspelling
+_PRONOUN = re.compile(f"(?<!其)[{PRONOUNS}]")
 _SIZES = (2, 3, 4)
 _CHAPTER = 30_000  # symbols. In a longer text a term must be as frequent, or any word would be one
 _RARE_IN_CORPUS = 30  # sightings per use in the document; the n-grams know the commoner terms
@@ -95,7 +99,19 @@ class DocumentEvidence:
         return {
             **self._wording("old", before, candidates.removed, itself=1, per=1),
             **self._wording("new", after, candidates.added, itself=0, per=self._chapters),
+            "pronoun_balance": np.array([self._balance(*edit) for edit in edits], np.float32),
         }
+
+    @cached_property
+    def _pronouns(self) -> Counter[str]:
+        return Counter(_PRONOUN.findall("".join(self._sentences)))
+
+    def _balance(self, sentence: str, edit: Edit) -> float:
+        """A manual says 它 throughout, and a story 他 or 她."""
+        old, uses = sentence[edit.start : edit.end], self._pronouns
+        if not (_PRONOUN.fullmatch(old) and _PRONOUN.fullmatch(edit.new)):
+            return 0.0
+        return min(max(math.log((uses[edit.new] + 1) / (uses[old] + 1)), -2.0), 2.0)
 
     def _wording(self, side: str, windows: Ids, length: Ids, itself: int, per: float) -> Features:
         found: Features = {}

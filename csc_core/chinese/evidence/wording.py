@@ -90,6 +90,7 @@ def _kind(candidates: Candidates, before: Ids) -> Features:
     old, new = before[:, MARGIN] * (removed == 1), candidates.new[:, 0] * (added == 1)
     particles, pronouns = alphabet().encode(PARTICLES), alphabet().encode(PRONOUNS)
     particle = np.isin(old, particles) & np.isin(new, particles)
+    pronoun = np.isin(old, pronouns) & np.isin(new, pronouns)
     return {
         "replaces_one": candidates.replaces_one,
         "replaces_two": (added == 2) & ~swaps,
@@ -101,7 +102,12 @@ def _kind(candidates: Candidates, before: Ids) -> Features:
         "particle": particle,
         "particle_from_de": particle & (old == particles[0]),
         "particle_to_di": particle & (new == particles[1]),
-        "pronoun": np.isin(old, pronouns) & np.isin(new, pronouns),
+        "pronoun": pronoun,
+        "pronoun_to_it": pronoun & (new == pronouns[2]),
+        "pronoun_from_it": pronoun & (old == pronouns[2]),
+        "pronoun_plural": pronoun & (before[:, MARGIN + 1] == alphabet().ids["们"]),
+        "old_is_de": old == particles[0],
+        "new_is_de": new == particles[0],
     }
 
 

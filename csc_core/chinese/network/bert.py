@@ -133,7 +133,7 @@ class BertEncoder(Encoder):
     verifies = True
     cpu_batch_tokens = 1200
     learning = 1024, 5e-4, 10_000_000
-    skimming = MappingProxyType({0: 0.06, 3: 0.015, 6: 0.006, 8: 0.006})
+    skimming = MappingProxyType({0: 0.01, 2: 0.012, 4: 0.008, 6: 0.005, 8: 0.004})
     sounds: Tensor
     position_embedding: Tensor
 

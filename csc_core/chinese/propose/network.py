@@ -18,7 +18,7 @@ from csc_core.chinese.text.edit import MOST_NEW, MOST_REMOVED, Edit, Edits
 from csc_core.chinese.text.symbols import FIRST_HAN, PAD, Ids
 
 DOUBT = -3.5  # the log probability above which the network's own edits are looked into
-LIKELY_GAP = -2.0  # and above which the encoder is asked what a gap lacks
+LIKELY_GAP = -2.5  # and above which the encoder is asked what a gap lacks
 
 
 class Skimming(Protocol):
