@@ -152,5 +152,5 @@ def prepare(
     if adapts:
         rate, usual = ADAPTING_RATE * rate, min(PASSES * corpus.size, int(ADAPTING_TOKENS * usual))
         _count(recipe, out, held_out=False)
-    schedule = Schedule(tokens or usual, batch_tokens, rate)
+    schedule = Schedule(usual if tokens is None else tokens, batch_tokens, rate)
     return Run(trainer, schedule, recipe, corpus, start, out, adapts, device)

@@ -9,8 +9,8 @@ from csc_lsp.cli.terminal import notify
 
 
 def token_count(value: str) -> int:
-    if not value.isdecimal() or int(value) < 1:
-        raise ArgumentTypeError("must be a whole number, 1 or more")
+    if not value.isdecimal():
+        raise ArgumentTypeError("must be a whole number")
     return int(value)
 
 
