@@ -124,7 +124,61 @@ class Rule(StrEnum):
         explanation=N_("It is in none of the dictionaries."),
         checkers=["csc_core.spelling.checker:SpellingChecker"],
     )
+    CHARACTER = "character", About(
+        name=N_("stand-in character"),
+        finds=N_("A look-alike of the real character, or a zero-width space in a word"),
+        explanation=N_(
+            "It looks right, but a search misses it and a screen reader may too. "
+            "Text copied from a PDF or a web page often has such characters."
+        ),
+        checkers=["csc_core.proofreading.stand_ins:StandInChecker"],
+        mechanical=True,
+        claim=N_("{text} only looks like {fix}"),
+    )
+    DATE = "date", About(
+        name=N_("impossible date"),
+        finds=N_("A day that does not exist, or a weekday that is not that date's"),
+        explanation=N_("The calendar has no such day, or has it on another day of the week."),
+        checkers=["csc_core.proofreading.dates:DateChecker"],
+        claim=N_("{text} does not match the date, which is a {fix}"),
+        claim_without_fix=N_("{text} is not in the calendar"),
+    )
+    PUNCTUATION = "punctuation", About(
+        name=N_("punctuation"),
+        finds=N_("Doubled or unpaired marks, and half-width marks among full-width ones"),
+        explanation=N_(
+            "The mark is doubled, lacks its partner, or is half-width in a document "
+            "that otherwise uses full-width marks."
+        ),
+        checkers=["csc_core.proofreading.punctuation:PunctuationChecker"],
+        severity=Severity.INFORMATION,
+        mechanical=True,
+        claim=N_("{text} should probably be {fix}"),
+        claim_without_fix=N_("{text} lacks its partner"),
+    )
+    CONSISTENCY = "consistency", About(
+        name=N_("inconsistent spelling"),
+        finds=N_("The rare spelling of a term that is written another way elsewhere"),
+        explanation=N_("This document, or your dictionary, spells the term another way."),
+        checkers=["csc_core.proofreading.consistency:ConsistencyChecker"],
+        severity=Severity.INFORMATION,
+        mechanical=True,
+        claim=N_("{text} is written {fix} elsewhere"),
+    )
+    SPACING = "spacing", About(
+        name=N_("spacing"),
+        finds=N_("The space between Chinese and Latin letters or digits (off unless enabled)"),
+        explanation=N_("The rest of this document spaces Chinese and Latin text the other way."),
+        checkers=["csc_core.proofreading.spacing:SpacingChecker"],
+        on=False,
+        severity=Severity.INFORMATION,
+        mechanical=True,
+        claim=N_("{text} should probably be {fix}"),
+    )
     # fmt: on
 
 
 CHINESE_RULES = frozenset(rule for rule in Rule if CHINESE in rule.about.checkers)
+
+UNBROKEN_RULES = frozenset({Rule.CHARACTER, Rule.PUNCTUATION, Rule.SPACING})
+"""They judge what stands side by side, so a finding that spans markup or a line break is void."""

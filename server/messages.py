@@ -5,6 +5,8 @@ from csc_core.chinese.tables.readings import reading
 from csc_core.finding import Finding
 from csc_core.rules import Rule
 
+_NOT_OF_SOUND = frozenset({Rule.CHARACTER, Rule.DATE, Rule.PUNCTUATION, Rule.SPACING})
+
 
 def message(finding: Finding, text: str) -> str:
     """Describe a finding in one line. `text` is the flagged text."""
@@ -31,6 +33,8 @@ def suggestion(fix: str) -> str:
 
 def pinyin(finding: Finding, text: str) -> str:
     """How a finding's flagged text, or one of its suggestions, is read."""
+    if finding.rule in _NOT_OF_SOUND:
+        return ""
     return reading(text, particles=finding.rule == Rule.PARTICLE)
 
 
@@ -40,6 +44,10 @@ def printable(text: str) -> str:
 
 
 def _quoted(finding: Finding, text: str) -> str:
-    if said := pinyin(finding, text):
+    if finding.rule == Rule.CHARACTER and len(text) == 1:  # nothing else tells the two apart
+        said = f"U+{ord(text):04X}"
+    else:
+        said = pinyin(finding, text)
+    if said:
         return _("“{text}” ({reading})", text=printable(text), reading=said)
     return _("“{text}”", text=printable(text))

@@ -1,0 +1,114 @@
+"""A user's Chinese words typed with a wrong character of the same sound, as 肖炎 for 萧炎."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csc_core.chinese.tables.lexicon import lexicon
+from csc_core.chinese.tables.ngrams import NGrams, shipped_counts
+from csc_core.chinese.tables.readings import reading
+from csc_core.chinese.tables.words import word_spans
+from csc_core.chinese.text.script import to_simplified
+from csc_core.chinese.text.symbols import alphabet, grams
+from csc_core.proofreading.whole import sentence_around
+from csc_core.text.characters import HAN
+
+_WORD = re.compile(f"[{HAN}]{{2,8}}")
+_TONE = re.compile("[\u0300\u0301\u0304\u030c]")
+_SEEN = 3  # times in the corpus, from which characters side by side are ordinary Chinese
+_COMMON = 9.5  # the log count from which a character is a word of its own, as 小 or 也 is
+_FAMILIAR = "小老阿"  # before part of a name they make a nickname
+
+
+@cache
+def _syllable(code_point: int) -> int:
+    """A number for a character's reading, whatever its tone."""
+    said = _TONE.sub("", unicodedata.normalize("NFD", reading(chr(code_point))))
+    return int.from_bytes(said.encode()[:7]) or code_point
+
+
+def _sounds(text: str) -> NDArray[np.int64]:
+    code_points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    distinct, places = np.unique(code_points, return_inverse=True)
+    return np.array(list(map(_syllable, distinct.tolist())), np.int64)[places]
+
+
+def _hashes(sounds: NDArray[np.int64], size: int) -> NDArray[np.int64]:
+    """One for each run of `size` sounds."""
+    count = max(len(sounds) - size + 1, 0)
+    hashes = sounds[:count]
+    for i in range(1, size):
+        hashes = hashes * 0x2545F4914F6CDD1D + sounds[i : i + count]
+    return hashes
+
+
+class Homophones:
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = frozenset(filter(_WORD.fullmatch, words))
+        by_size = defaultdict[int, list[str]](list)
+        for word in sorted(self._words):
+            by_size[len(word)].append(word)
+        self._by_sound = defaultdict[int, list[str]](list)
+        self._hashes = {}
+        for size, group in by_size.items():
+            hashes = _hashes(_sounds("".join(group)), size)[::size]
+            self._hashes[size] = np.sort(hashes)
+            for key, word in zip(hashes.tolist(), group, strict=True):
+                self._by_sound[key].append(word)
+
+    def misspelt_in(self, document: str) -> Iterator[tuple[int, int, str]]:
+        """Yield each span that misspells a word, and the word."""
+        found = list(self._near_misses(document)) if self._words else []
+        uses = Counter(document[start:end] for start, end, _ in found)
+        # A form that the document prefers is somebody or something else.
+        rare = {
+            written
+            for written, word in {(document[start:end], word) for start, end, word in found}
+            if _is_unknown(written, word)
+            and (uses[written] <= 2 or document.count(word) >= 2 * uses[written])
+        }
+        for start, end, word in found:
+            if document[start:end] in rare and _stands_apart(document, start, end):
+                yield start, end, word
+
+    def _near_misses(self, document: str) -> Iterator[tuple[int, int, str]]:
+        sounds = _sounds(document)
+        for size, known in self._hashes.items():
+            hashes = _hashes(sounds, size)
+            nearest = known.take(np.searchsorted(known, hashes), mode="clip")
+            for start in np.flatnonzero(nearest == hashes).tolist():
+                written = document[start : start + size]
+                if written not in self._words:
+                    words = self._by_sound[int(hashes[start])]
+                    near = [word for word in words if sum(map(str.__ne__, word, written)) == 1]
+                    if len(near) == 1:
+                        yield start, start + size, near[0]
+
+
+def _is_unknown(written: str, word: str) -> bool:
+    """Whether the form is neither ordinary Chinese, nor a nickname, nor the word's other script."""
+    simplified = to_simplified(written)
+    if simplified == to_simplified(word) or (written[0] in _FAMILIAR and written[0] != word[0]):
+        return False
+    ids = alphabet().encode(simplified)
+    size = min(len(ids), 4)
+    if NGrams([shipped_counts()]).counts_in(ids[None])[size - 1].min() >= _SEEN:
+        return False
+    if len(ids) > 2:
+        return len(ids) > 4 or not lexicon().find(grams(ids, size))[0]
+    wrong = ids[int(written[0] == word[0]) :][:1]
+    is_word = lexicon().find(grams(ids, 2))[0]
+    return not is_word and bool(lexicon().log_counts[lexicon().find(wrong)][0] < _COMMON)
+
+
+def _stands_apart(document: str, start: int, end: int) -> bool:
+    """Whether no word reaches into the span from outside."""
+    before, after = sentence_around(document, start, end, reach=8)
+    edges = len(before), len(before) + end - start
+    words = word_spans(before + document[start:end] + after)
+    return not any(first < edge < last for first, last in words for edge in edges)
