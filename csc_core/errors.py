@@ -22,6 +22,7 @@ class CheckError(CscError):
         super().__init__("; ".join(map(str, causes)))
         self.causes = tuple(causes)
         self.findings = list(findings)
+        self.__cause__ = causes[0]
 
 
 class PartialError(CscError):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from csc_core.rules import Rule as Rule
 from csc_core.rules import Severity
@@ -20,6 +20,17 @@ class Finding:
     suggestions: tuple[str, ...]  # best first; each replaces exactly [start, end)
     evidence: tuple[str, ...] = ()  # the nearby words that decided it, where a checker can tell
     severity: Severity = Severity.WARNING  # the engine sets it, from the settings
+
+
+Section = tuple[int, int, str]  # the start and end of a part of a source, and its language
+
+
+class Source(NamedTuple):
+    """A document to check. Only if `text` is what a file holds may the cache keep its results."""
+
+    text: str
+    sections: Sequence[Section]
+    on_disk: bool = False
 
 
 def shared_ends(forms: Sequence[str]) -> tuple[int, int]:

@@ -2,9 +2,8 @@
 
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,21 +15,15 @@ from csc_core.chinese.evidence.evidence import Evidence
 from csc_core.chinese.network.lanes import Lanes
 from csc_core.chinese.network.reader import Reader
 from csc_core.chinese.propose.batch import Batch
+from csc_core.chinese.suspects import Reading, Store, Suspect, load_suspects, store_suspects
 from csc_core.chinese.tables.error_model import ErrorModel
-from csc_core.chinese.tables.ngrams import Floats, NGrams
-from csc_core.chinese.text.edit import Edit, Hints, Scored
+from csc_core.chinese.tables.ngrams import NGrams
+from csc_core.chinese.text.edit import Hints, Scored
 from csc_core.errors import CscError
 from csc_core.finding import Progress
 
 CACHED_SENTENCES = 20_000  # beyond those of the longest document so far; about 10 MB
 _LEAST_BATCH_TOKENS = 100
-
-_Key = tuple[str, tuple[Edit, ...], bool]  # a sentence, its hints, and whether it was skimmed
-
-
-class _Suspect(NamedTuple):
-    edit: Edit
-    evidence: Floats  # a value for each of the model's `_names`
 
 
 class Model:
@@ -41,7 +34,7 @@ class Model:
         self.reader, self.ngrams, self.errors, self.decision = reader, ngrams, errors, decision
         self._gates = {skim: decision.gates(skim=skim) for skim in (False, True)}
         self._names: list[str] = []
-        self._cache: OrderedDict[_Key, tuple[_Suspect, ...]] = OrderedDict()
+        self._cache: OrderedDict[Reading, tuple[Suspect, ...]] = OrderedDict()
         self._longest = 0
         self._lock = threading.Lock()
 
@@ -52,10 +45,49 @@ class Model:
 
         With `skim`, places that look right at first sight are not read to the end.
         """
-        distinct = list(dict.fromkeys(sentences))
-        document = DocumentEvidence(distinct, self.ngrams)
+        return self.score_many([sentences], progress, skim=skim)[0]
+
+    def score_many(
+        self,
+        documents: Sequence[Sequence[str]],
+        progress: Progress | None = None,
+        *,
+        skim: bool = False,
+        cache: Store | None = None,
+        on_disk: Container[int] = (),
+    ) -> list[dict[str, list[Scored]]]:
+        """Score each document as `score` would, but read their sentences in shared batches.
+
+        `cache` is asked first, and keeps the sentences of those whose numbers are `on_disk`.
+        """
+        distinct = [list(dict.fromkeys(sentences)) for sentences in documents]
+        contexts = [DocumentEvidence(sentences, self.ngrams) for sentences in distinct]
+        readings = [
+            [Reading(sentence, hints.get(sentence, ()), skim) for sentence in sentences]
+            for sentences, hints in zip(distinct, (c.hints() for c in contexts), strict=True)
+        ]
+        wanted = dict.fromkeys(reading for own in readings for reading in own)
+        to_keep = {r for number, own in enumerate(readings) if number in on_disk for r in own}
         with self._lock:
-            suspects = self._suspects(distinct, document.hints(), skim, progress)
+            if cache:
+                asked = (r for r in wanted if r in to_keep or r not in self._cache)
+                stored, names = load_suspects(cache, asked)
+                self._cache.update(stored)
+                self._names = self._names or names
+                to_keep.difference_update(stored)
+            try:
+                self._read([r for r in wanted if r not in self._cache], skim, progress)
+            finally:  # a check that was given up is resumed by the next
+                if cache:
+                    read = {r: self._cache[r] for r in to_keep if r in self._cache}
+                    store_suspects(cache, read, self._names)
+            suspects = [[(r.sentence, s) for r in own for s in self._cache[r]] for own in readings]
+            self._forget_all_but(wanted)
+        return list(map(self._decide, suspects, contexts))
+
+    def _decide(
+        self, suspects: list[tuple[str, Suspect]], document: DocumentEvidence
+    ) -> dict[str, list[Scored]]:
         scored = defaultdict(list)
         if suspects:
             edits = [(sentence, suspect.edit) for sentence, suspect in suspects]
@@ -66,40 +98,39 @@ class Model:
                 scored[sentence].append(Scored(confidence, edit))
         return scored
 
-    def _suspects(
-        self, sentences: list[str], hints: Hints, skim: bool, progress: Progress | None
-    ) -> list[tuple[str, _Suspect]]:
-        keys = {sentence: (sentence, hints.get(sentence, ()), skim) for sentence in sentences}
-        unread = [sentence for sentence, key in keys.items() if key not in self._cache]
-        done, total, counting = 0, sum(map(len, unread)), threading.Lock()
+    def _read(self, unread: list[Reading], skim: bool, progress: Progress | None) -> None:
+        done, total, counting = 0, sum(len(r.sentence) for r in unread), threading.Lock()
 
-        def read(batch: list[str]) -> None:
+        def read(batch: list[str], hints: Hints) -> None:
             nonlocal done
-            found: dict[str, list[_Suspect]] = defaultdict(list)
+            found: dict[str, list[Suspect]] = defaultdict(list)
             evidence = Evidence.join(self._examine(batch, hints, self._gates[skim]))
             if evidence.edits:
                 self._names = names = list(evidence.features)
                 rows = matrix(evidence.features, names)
                 for (sentence, edit), row in zip(evidence.edits, rows, strict=True):
-                    found[sentence].append(_Suspect(edit, row.copy()))
-            self._cache.update({keys[sentence]: tuple(found[sentence]) for sentence in batch})
+                    found[sentence].append(Suspect(edit, row.copy()))
+            self._cache.update({Reading(s, hints.get(s, ()), skim): tuple(found[s]) for s in batch})
             with counting:
                 done += sum(map(len, batch))
 
-        if unread:
-            # The largest go first, so that the lanes finish together.
-            batches = sorted(self.reader.batches(unread), key=lambda b: -sum(map(len, b)))
+        tasks = []
+        for group in _without_repeats(unread):
+            hints = {sentence: edits for sentence, edits in group.items() if edits}
+            tasks += [(batch, hints) for batch in self.reader.batches(list(group))]
+        if tasks:
+            tasks.sort(key=lambda task: -sum(map(len, task[0])))  # so the lanes finish together
             lanes = Lanes(lambda: progress(done, total) if progress else None)
             with self.reader.pausing(lanes.pause):
-                lanes.run([partial(read, b) for b in batches], parallel=self.device == "cpu")
-        for key in keys.values():
-            self._cache.move_to_end(key)
-        self._longest = max(self._longest, len(keys))
+                lanes.run([partial(read, *task) for task in tasks], parallel=self.device == "cpu")
+
+    def _forget_all_but(self, readings: Collection[Reading]) -> None:
+        """Keep these, and as many of the latest others as there is room for."""
+        for reading in readings:
+            self._cache.move_to_end(reading)
+        self._longest = max(self._longest, len(readings))
         while len(self._cache) > CACHED_SENTENCES + self._longest:
             self._cache.popitem(last=False)
-        return [
-            (sentence, suspect) for sentence, key in keys.items() for suspect in self._cache[key]
-        ]
 
     def _examine(self, sentences: list[str], hints: Hints, gates: Gates) -> Iterator[Evidence]:
         """Where the GPU runs out of memory, this batch and all later ones shrink."""
@@ -115,3 +146,13 @@ class Model:
         self.reader.batch_tokens //= 2
         for part in self.reader.batches(sentences):
             yield from self._examine(part, hints, gates)
+
+
+def _without_repeats(readings: Iterable[Reading]) -> list[Hints]:
+    """Two documents may hint differently at one sentence, which a batch can hold only once."""
+    groups: list[Hints] = []
+    for sentence, hints, _ in readings:
+        if all(sentence in group for group in groups):
+            groups.append({})
+        next(group for group in groups if sentence not in group)[sentence] = hints
+    return groups

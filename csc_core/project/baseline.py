@@ -14,6 +14,7 @@ from zlib import crc32
 from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.finding import Finding
+from csc_core.fixing import TextEdit, apply_edits
 from csc_core.project.places import Place, find_again, places_of
 from csc_core.project.settings_files import BASELINE_FILE, absolute, project_file_for
 from csc_core.text.lines import line_end_of
@@ -83,6 +84,22 @@ def new_entries(baseline: Path, path: Path, text: str, findings: Sequence[Findin
         places = places_of(words, text)
         entries += [Entry(name, words, places[offset]) for offset in offsets]
     return entries
+
+
+def follow_edits(path: Path, text: str, edits: Sequence[TextEdit]) -> None:
+    """Keep a file's entries alive, although `edits`, which are sorted, changed their sentences."""
+    edited = apply_edits(text, edits)
+    for baseline in baselines_above(path):
+        entries = entries_of(baseline, path)
+        still = located(entries, edited)
+        lost = {e: start for e, start in located(entries, text).items() if e not in still}
+        moved = []
+        for entry, start in lost.items():
+            shift = sum(len(e.text) - (e.end - e.start) for e in edits if e.end <= start)
+            if place := places_of(entry.text, edited).get(start + shift):
+                moved.append(entry._replace(place=place))
+        if lost:
+            update(baseline, add=moved, remove=lost)
 
 
 def located(entries: Iterable[Entry], text: str) -> dict[Entry, int]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from argparse import Namespace
 from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -22,18 +23,38 @@ class Changes:
     """Git only hands over old files. `git diff` would run the repository's filters and drivers,
     and would take UTF-16 for binary, a lone CR for no line end, and a new file for nothing."""
 
-    def __init__(self, revision: str, encoding: str | None) -> None:
-        self._revision, self._encoding = revision, encoding
+    def __init__(self, revision: str, encoding: str | None, *, is_hook: bool = False) -> None:
+        self._revision, self._encoding, self._is_hook = revision, encoding, is_hook
         self._snapshots: dict[Path, _Snapshot] = {}
 
-    def changed_lines(self, document: Document) -> set[int]:
-        """The numbers, from 1, of the lines that are new or differ."""
-        path, file = document.path.resolve(), document.file
+    @staticmethod
+    def asked_for(args: Namespace) -> "Changes | None":
+        if (since := getattr(args, "since", None)) is not None:
+            return Changes(since, args.encoding)
+        if getattr(args, "pre_commit", False):  # it names a revision for a push, or --from-ref
+            revision = os.environ.get("PRE_COMMIT_FROM_REF") or "HEAD"
+            return Changes(revision, args.encoding, is_hook=True)
+        return None
+
+    def changed_lines(self, document: Document) -> set[int] | None:
+        """The numbers, from 1, of the lines that are new or differ.
+
+        None stands for all: a hook is given an untouched file only by `--all-files` and the like.
+        """
+        path = document.path.resolve()
         top = repository_of(path.parent)
         if top is None:
             raise CscError(f"{document.name}: --since needs a git repository, and this is in none")
         snapshot = self._snapshot(top)
-        blob = snapshot.ids.get(path.relative_to(top).as_posix())
+        name = path.relative_to(top).as_posix()
+        blob = snapshot.ids.get(name)
+        lines = self._lines_beyond(blob, document, snapshot)
+        return None if self._is_hook and not lines and name not in snapshot.staged else lines
+
+    def _lines_beyond(
+        self, blob: str | None, document: Document, snapshot: "_Snapshot"
+    ) -> set[int]:
+        file = document.file
         if blob == _blob_id(file.data):  # spares most files a process
             return set()
         old = ""
@@ -66,6 +87,8 @@ class Changes:
                 top, "rev-parse", "--verify", "--end-of-options", f"{self._revision}^{{commit}}"
             )
         except GitError as error:
+            if self._revision == "HEAD" and _has_no_commit(top):
+                return None
             raise CscError(
                 f"--since: cannot find {self._revision!r} in {top} ({error}); "
                 "a shallow clone must fetch it first"
@@ -94,6 +117,13 @@ class _Snapshot:
             self.read("diff-index", "--cached", "-M", "--diff-filter=R", "-z", self._commit)
         )
         return ids | {new: ids[old] for old, new in zip(renames[1::3], renames[2::3], strict=True)}
+
+    @cached_property
+    def staged(self) -> set[str]:
+        """The names at which the index differs, be it only by a rename or a file's mode."""
+        if not self._commit:
+            return set()
+        return set(fields(self.read("diff-index", "--cached", "--name-only", "-z", self._commit)))
 
     def read(self, *arguments: str) -> bytes:
         try:
@@ -128,6 +158,13 @@ class _Snapshot:
         git(folder, "init", "--bare")
         fetch = ("fetch", "--quiet", "--depth=1", "--no-tags", "--", url, self._commit)
         git(self._top, f"--git-dir={folder}", *fetch, env=env)
+
+
+def _has_no_commit(top: Path) -> bool:
+    """Whether HEAD names a branch that the first commit is yet to make."""
+    with suppress(GitError):
+        return bool(git(top, "symbolic-ref", "HEAD"))
+    return False
 
 
 def _blob_id(data: bytes) -> str:

@@ -24,6 +24,7 @@ class _Command(NamedTuple):
 _COMMANDS = {
     "check": _Command("Report the typos in files, folders or standard input.", "check"),
     "fix": _Command("Mend typos, asking before each change.", "fix"),
+    "baseline": _Command("Set today's findings aside, to report only new ones.", "baseline"),
     "words": _Command("Propose dictionary entries: terms that files repeat.", "words"),
     "sets": _Command("Propose confusion sets from a word list.", "sets"),
     "model": _Command("Download the base model's encoder, or show which models are here.", "model"),
@@ -33,6 +34,9 @@ _COMMANDS = {
             "chinese": _Command("Adapt a Chinese model, or train one anew.", "train_chinese"),
             "sets": _Command("Train the project's `confusion_sets` on its text.", "train_sets"),
             "spelling": _Command("Rank spelling suggestions by a team's text.", "train_spelling"),
+            "proofreading": _Command(
+                "Rebuild the tables of the rules that need no model.", "train_proofreading"
+            ),
             "tables": _Command("Rebuild one of the shipped Chinese tables.", "train_tables"),
         },
     ),

@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from csc_core.containers import Container, is_known, open_container
+from csc_core.catalogue import _
+from csc_core.containers import Container, open_container
 from csc_core.errors import CscError
-from csc_core.project.settings_files import absolute, is_excluded, settings_for
+from csc_core.project.selection import why_unread
+from csc_core.project.settings_files import BASELINE_FILE, absolute, is_excluded, settings_for
 from csc_core.settings import Settings
 from csc_core.text.lines import Lines
 from csc_core.text_file import MAX_BYTES, read_bytes
@@ -31,6 +33,7 @@ class Document:
     path: Path
     file: Container
     settings: Settings
+    on_disk: bool = True  # and not standard input, or a pipe that has a name
 
     @cached_property
     def name(self) -> str:
@@ -66,7 +69,8 @@ class Inputs:
 
     def __init__(self, args: Namespace) -> None:
         self.errors: dict[str, None] = {}  # an ordered set
-        self._passed_over: set[Path] = set()
+        self._passed_over: dict[Path, str] = {}  # with the kind to count each under
+        self._is_hook: bool = getattr(args, "pre_commit", False)
         self._flags = flags_of(args)
         self._encoding: str | None = args.encoding
         self._settings: dict[str, tuple[Settings, list[str]]] = {}
@@ -90,9 +94,9 @@ class Inputs:
             return []
 
     def unread_kinds(self) -> Counter[str]:
-        """How many files of each unknown kind the walks met."""
-        unread = self._passed_over.difference(map(absolute, self.paths))
-        return Counter(path.suffix.lower() or "without extension" for path in sorted(unread))
+        """How many files of each kind the walks passed over."""
+        unread = self._passed_over.keys() - map(absolute, self.paths) if self._passed_over else ()
+        return Counter(self._passed_over[path] for path in sorted(unread))
 
     def exit_status(self, findings: int) -> int:
         return 2 if self.errors else int(findings > 0)
@@ -106,12 +110,16 @@ class Inputs:
                 self.fail(problem)
             try:
                 if not problems:  # findings under other settings than were meant would mislead
-                    yield Document(path, self._read(path), settings)
+                    on_disk = not self._is_stdin(path) and os.path.isfile(path)  # noqa: PTH113
+                    yield Document(path, self._read(path), settings, on_disk)
             except CscError as error:
                 self.fail(str(error))
 
+    def _is_stdin(self, path: Path) -> bool:
+        return self._reads_stdin and absolute(path) == absolute(self._stdin)
+
     def _read(self, path: Path) -> Container:
-        if not (self._reads_stdin and absolute(path) == absolute(self._stdin)):
+        if not self._is_stdin(path):
             return open_container(path, read_bytes(path), self._encoding)
         if sys.stdin is None:
             raise CscError(f"{path}: standard input is closed")
@@ -127,17 +135,21 @@ class Inputs:
     def _expand(self, name: str) -> Iterator[Path]:
         path = self._stdin if name == STDIN else Path(name)
         if self._is_excluded(path):
-            notify(f"{path}: skipped, since the `exclude` setting names it")
+            if not self._is_hook and path.name != BASELINE_FILE:
+                notify(_("{file}: skipped, since the `exclude` setting names it", file=path))
         elif name != STDIN and os.path.isdir(name):  # noqa: PTH112 (Path's may raise)
             from csc_core.project.walk import walk
 
-            for file in walk(path, self._is_excluded, self.fail, self._encoding):
-                if is_known(file):
-                    yield file
-                else:
-                    self._passed_over.add(absolute(file))
-        else:
+            yield from filter(
+                self._is_read, walk(path, self._is_excluded, self.fail, self._encoding)
+            )
+        elif not self._is_hook or self._is_read(path):
             yield path
+
+    def _is_read(self, path: Path) -> bool:
+        if kind := why_unread(path, self._settings_of(path)[0]):
+            self._passed_over[absolute(path)] = kind
+        return not kind
 
     def _is_excluded(self, path: Path) -> bool:
         return is_excluded(path, self._settings_of(path)[0])

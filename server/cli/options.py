@@ -1,8 +1,9 @@
-"""The flags that `check`, `fix` and `words` share."""
+"""The flags that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.finding import Rule
 from csc_core.settings import DEVICES, LANGUAGES, SENSITIVITIES, Settings
@@ -22,6 +23,19 @@ def add_input_arguments(parser: ArgumentParser, *, stdin: bool) -> None:
             metavar="NAME",
             help="the file name of standard input, which picks its format and its settings",
         )
+
+
+def add_report_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--since", metavar="GIT_REF", help=_("report only lines changed since then"))
+    add("--no-baseline", action="store_true", help=_("also report what has been set aside"))
+    add_cache_argument(parser)
+
+
+def add_cache_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-cache", action="store_true", help=_("neither read nor write the result cache")
+    )
 
 
 def add_settings_arguments(parser: ArgumentParser) -> None:

@@ -16,10 +16,13 @@ _T = TypeVar("_T")
 
 
 class Bar:
-    """One bar over several parts, and the `Progress` of the current part."""
+    """One bar over several parts, and the `Progress` of those that are taken but not finished.
 
-    def __init__(self, label: str) -> None:
-        self._label, self._shown = label, sys.stderr.isatty()
+    A part is finished when the next is taken. One who `reads_ahead` says when, and closes the bar.
+    """
+
+    def __init__(self, label: str, *, reads_ahead: bool = False) -> None:
+        self._label, self._shown, self._reads_ahead = label, sys.stderr.isatty(), reads_ahead
         self._began = time.monotonic()
         self._before = self._size = self._total = 0
         self._bar: tqdm[Any] | None = None
@@ -27,13 +30,22 @@ class Bar:
     def parts(self, parts: Sequence[_T], sizes: Sequence[int]) -> Iterator[_T]:
         self._total = sum(sizes)
         try:
-            for part, self._size in zip(parts, sizes, strict=True):
+            for part, size in zip(parts, sizes, strict=True):
+                self._size += size
                 yield part
-                self(1, 1)
-                self._before += self._size
+                if not self._reads_ahead:
+                    self.catch_up()
         finally:
-            if self._bar is not None:
-                self._bar.close()
+            if not self._reads_ahead:
+                self.close()
+
+    def catch_up(self) -> None:
+        self(1, 1)
+        self._before, self._size = self._before + self._size, 0
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
 
     def __call__(self, done: int, total: int) -> None:
         if not self._shown or time.monotonic() - self._began < _QUIET_SECONDS:

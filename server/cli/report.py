@@ -1,14 +1,10 @@
-"""Checking documents, and their findings as the output formats need them."""
+"""Findings as the output formats need them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from csc_core import CheckError, CscError, Engine, Finding, ModelError
-from csc_core.finding import Progress
-from csc_core.settings import Settings
+from csc_core import Finding
 from csc_lsp.cli.inputs import Document
-from csc_lsp.cli.progress import DownloadBar
 from csc_lsp.messages import message
 
 
@@ -43,38 +39,3 @@ class Report:
     @property
     def message(self) -> str:
         return message(self.found, self.typo)
-
-
-class Reporter:
-    """Checks documents, telling `fail` of each that could not be checked in full."""
-
-    def __init__(self, fail: Callable[[str], None], progress: Progress) -> None:
-        self._fail, self._progress = fail, progress
-        self._download = DownloadBar()
-        self._engine: Engine | None = None
-        self._broken_models: set[tuple[str, str]] = set()  # trying again could cost seconds a file
-
-    def check(self, document: Document) -> list[Report]:
-        settings = document.settings
-        model = settings.model, settings.device
-        if model in self._broken_models:
-            self._fail(f"{document.name}: not checked, since its model failed to load")
-            return []
-        engine = self._engine_for(settings)
-        try:
-            findings = engine.check_sections(
-                document.file.text, document.file.sections, self._progress
-            )
-        except CscError as error:
-            self._fail(f"{document.name}: {error}")
-            if not isinstance(error, CheckError):
-                return []
-            findings = error.findings
-            if any(isinstance(cause, ModelError) for cause in error.causes):
-                self._broken_models.add(model)
-        return [Report(document, finding) for finding in findings]
-
-    def _engine_for(self, settings: Settings) -> Engine:
-        if self._engine is None or self._engine.settings != settings:
-            self._engine = Engine(settings, download_progress=self._download)
-        return self._engine

@@ -136,8 +136,8 @@ class Scattergun:
     def __init__(self, rng):
         self.rng, self.thresholds = rng, {"normal": 0.5}
 
-    def score(self, sentences, progress, **_):
-        return {sentence: list(self.edits(sentence)) for sentence in sentences}
+    def score_many(self, documents, progress, **_):
+        return [{sentence: list(self.edits(sentence)) for sentence in d} for d in documents]
 
     def edits(self, sentence):
         for match in HAN_CHARACTER.finditer(sentence):

@@ -304,7 +304,7 @@ def test_chinese_that_powershell_turned_into_question_marks(csc):
 
 def test_a_deletion_is_named(csc, write, monkeypatch):
     finding = Finding(1, 2, Rule.EXTRA, 0.9, ("", "登"))
-    monkeypatch.setattr(Engine, "check_sections", lambda *_: [finding])
+    monkeypatch.setattr(Engine, "check_many", lambda *_: [[finding]])
     write("a.txt", "请登陆")
     assert "delete" in csc("check", "a.txt").out.splitlines()[2]
     assert "delete" in csc("fix", "a.txt").out.splitlines()[3]
