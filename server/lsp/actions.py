@@ -11,13 +11,17 @@ from csc_core.finding import Finding
 from csc_core.fixing import edits_for
 from csc_core.fixing.excerpt import Excerpt
 from csc_core.project import settings_files
-from csc_lsp.lsp.diagnostics import to_diagnostic
+from csc_core.project.baseline import baseline_for
+from csc_lsp.lsp.diagnostics import diagnostic_in
 from csc_lsp.lsp.document import Document
 from csc_lsp.lsp.ignoring import ignoring
 from csc_lsp.messages import printable
 
 ADD_WORD = "csc.addWord"
+DISMISS = "csc.dismiss"
 DISABLE_RULE = "csc.disableRule"
+
+TEXT_CHANGED = N_("The text has changed; ask for the quick fixes again")
 
 _FIXES = 3  # for one finding
 _FINDINGS = 10  # of one selection
@@ -31,6 +35,7 @@ _ADD = {
     "project": N_("Add “{word}” to the project dictionary"),
     "user": N_("Add “{word}” to the user dictionary"),
 }
+_DISMISS = N_("Dismiss this finding")
 _DISABLE = N_("Turn off the rule “{rule}” ({name}) in this project")
 
 
@@ -127,6 +132,10 @@ class Actions:
         if way := ignoring(excerpt):
             edit = self._edit((at, at, text) for at, text in way.insertions)
             yield self._action(finding, _(way.title), edit)
+        is_kept = document.language != "git-commit"  # its file holds the next message too
+        if is_kept and document.path and baseline_for(document.path, self.workspace):
+            flagged = document.flagged(finding)
+            yield self._command(finding, _(_DISMISS), DISMISS, finding.start, flagged)
         if in_project:
             name = _(finding.rule.about.name)
             title = _(_DISABLE, rule=finding.rule, name=name)
@@ -152,7 +161,7 @@ class Actions:
         target = lsp.OptionalVersionedTextDocumentIdentifier(document.uri, document.version)
         return lsp.WorkspaceEdit(document_changes=[lsp.TextDocumentEdit(target, edits)])
 
-    def _command(self, finding: Finding, title: str, name: str, *args: str) -> lsp.CodeAction:
+    def _command(self, finding: Finding, title: str, name: str, *args: str | int) -> lsp.CodeAction:
         action = self._action(finding, title, None)
         action.command = lsp.Command(title, name, arguments=[self.document.uri, *args])
         return action
@@ -168,7 +177,7 @@ class Actions:
         return lsp.CodeAction(
             title=title,
             kind=lsp.CodeActionKind.QuickFix,
-            diagnostics=[to_diagnostic(self.document.text, finding)],
+            diagnostics=[diagnostic_in(self.document, finding)],
             is_preferred=preferred,
             edit=edit,
         )

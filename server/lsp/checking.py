@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import TypeVar, TypeVarTuple
 
 from lsprotocol import types as lsp
 
@@ -14,6 +15,7 @@ from csc_core.catalogue import N_, _
 from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.errors import CheckError, CscError, ModelError, describe_crash
 from csc_core.finding import Finding, Progress
+from csc_core.project.baseline import without_dismissed
 from csc_core.project.settings_files import is_excluded
 from csc_core.rules import CHINESE_RULES
 from csc_core.settings import Settings
@@ -23,10 +25,14 @@ from csc_lsp.lsp.document import Document
 from csc_lsp.lsp.model_choice import ModelChoice
 from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.lsp.scheduler import Abandoned
+from csc_lsp.lsp.survey import baseline_versions
 from csc_lsp.memory import giving_memory_back
 
+_T = TypeVar("_T")
+_Args = TypeVarTuple("_Args")
+
 _TOO_LARGE = N_("{name}: too large: the limit is {size} MB")
-_engine = lru_cache(maxsize=8)(Engine)  # open documents may have different settings
+engine_for = lru_cache(maxsize=8)(Engine)  # open documents may have different settings
 
 
 class Checking:
@@ -55,6 +61,7 @@ class Checking:
         self, document: Document, source: str, progress: Progress
     ) -> list[Finding] | None:
         settings, problems = document.checked_under = self._configuration.settings(document.path)
+        document.baselines = baseline_versions(document.path)
         status = partial(self._reporter.document_status, document, settings=settings)
         if settings.paused:
             status("paused")
@@ -80,12 +87,30 @@ class Checking:
         has_han = bool(HAN_CHARACTER.search(source))
         usable, failures = await self.usable(settings, document.path, has_han=has_han)
         try:
-            work = self._worker.submit(_run, usable, source, document.language, progress)
-            return await asyncio.wrap_future(work), failures
+            engine = engine_for(usable)
+            return await self.on_worker(engine.check, source, document.language, progress), failures
         except CheckError as error:
             return error.findings, [*failures, *map(str, error.causes)]
         except CscError as error:
             return [], [*failures, str(error)]
+
+    async def sift(self, document: Document, text: str, findings: list[Finding]) -> list[Finding]:
+        """Leave out what the baseline lists."""
+        try:
+            if document.path and document.baselines:
+                return await asyncio.to_thread(without_dismissed, document.path, text, findings)
+        except CscError as error:
+            self._reporter.tell_once(str(error), lsp.MessageType.Warning)
+        except Exception as error:
+            self._reporter.crashed(error, document.name)
+        return findings
+
+    async def on_worker(self, work: Callable[[*_Args], _T], *args: *_Args) -> _T:
+        def run() -> _T:
+            with giving_memory_back():
+                return work(*args)
+
+        return await asyncio.wrap_future(self._worker.submit(run))
 
     async def usable(
         self, settings: Settings, path: Path | None, *, has_han: bool
@@ -100,8 +125,3 @@ class Checking:
         except ModelError as error:
             off = (*settings.disable, *(settings.rules & CHINESE_RULES))
             return replace(settings, disable=off), [str(error)]
-
-
-def _run(settings: Settings, source: str, language: str, progress: Progress) -> list[Finding]:
-    with giving_memory_back():
-        return _engine(settings).check(source, language, progress)

@@ -2,28 +2,85 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
-from csc_core.catalogue import N_, _
+from csc_core.catalogue import N_, _, plural
 from csc_core.chinese.store.sources import Source
 from csc_core.errors import CscError
 from csc_core.project import settings_files
+from csc_core.project.baseline import dismiss
 from csc_core.project.dictionary import add_word
 from csc_core.project.restoring import restore_rule
 from csc_core.rules import Rule
-from csc_lsp.lsp.actions import ADD_WORD, DISABLE_RULE
+from csc_lsp.lsp.actions import ADD_WORD, DISABLE_RULE, DISMISS, TEXT_CHANGED
 from csc_lsp.lsp.model_choice import DOWNLOAD_MODEL
 from csc_lsp.lsp.server import Server
 from csc_lsp.lsp.uris import path_of
+from csc_lsp.lsp.workspace_check import Tally
 
 _T = TypeVar("_T")
 
+CHECK_WORKSPACE = "csc.checkWorkspace"
+
+_NO_FOLDER = N_("There is no folder to check: open one first")
+_PAUSED = N_("Nothing is checked while csc-lsp is paused")
+_FINISHED = N_("{findings} in {files}")
+_CANCELLED = N_("Cancelled, after {findings} in {files}")
+_UNREAD = N_("{summary}; {files} could not be checked in full")
 _TURNED_OFF = N_("Turned off the rule “{rule}” in {file}")
 _UNDO = N_("Undo")
+
+
+async def check_workspace_command(ls: Server, *uris: object) -> dict[str, object]:
+    is_cancelled = ls.protocol.cancellation()
+    await ls.configuration.known()
+    tops = [_existing(uri) for uri in uris] or [*ls.configuration.folders()] or _projects(ls)
+    if not tops or ls.configuration.is_paused():
+        ls.reporter.tell(_(_PAUSED if tops else _NO_FOLDER), lsp.MessageType.Warning)
+        return asdict(Tally(cancelled=True))
+    tally = await ls.workspace_check.check(tops, is_cancelled)
+    findings = plural("{count} finding", "{count} findings", tally.findings)
+    summary = _(
+        _CANCELLED if tally.cancelled else _FINISHED, findings=findings, files=_files(tally.files)
+    )
+    if tally.unread:
+        summary = _(_UNREAD, summary=summary, files=_files(tally.unread))
+    ls.reporter.tell(summary, lsp.MessageType.Warning if tally.unread else lsp.MessageType.Info)
+    return asdict(tally)
+
+
+def _files(count: int) -> str:
+    return plural("{count} file", "{count} files", count)
+
+
+def _existing(uri: object) -> Path:
+    path = path_of(uri) if isinstance(uri, str) else None
+    if path is None or not path.exists():
+        raise JsonRpcInvalidParams(_("{uri} is no folder or file on this machine", uri=uri))
+    return settings_files.absolute(path)
+
+
+def _projects(ls: Server) -> list[Path]:
+    """Those of the open documents, for an editor that names no folders."""
+    paths = {document.path for document in ls.documents.values()}
+    return [*filter(None, {ls.configuration.settings(path)[0].root for path in paths})]
+
+
+async def dismiss_command(ls: Server, uri: str, start: int, flagged: str) -> None:
+    document = ls.documents.get(uri)
+    near = document.findings_at(start, start) if document else []
+    found = [f for f in near if document and (f.start, document.flagged(f)) == (start, flagged)]
+    path, workspace = _place(ls, uri)
+    if not (document and found and path):
+        ls.reporter.tell(_(TEXT_CHANGED), lsp.MessageType.Warning)
+        return
+    text = document.text.string
+    await _write(ls, lambda: dismiss(path, text, found, workspace))
 
 
 async def add_word_command(ls: Server, uri: str, word: str, scope: str) -> None:
@@ -68,9 +125,12 @@ async def _write(ls: Server, write: Callable[[], _T]) -> _T | None:
         return None
     finally:
         ls.notice_settings()
+        ls.workspace_check.look_again()
 
 
 COMMANDS: dict[str, Callable[..., Any]] = {
+    CHECK_WORKSPACE: check_workspace_command,
+    DISMISS: dismiss_command,
     DOWNLOAD_MODEL: download_model_command,
     ADD_WORD: add_word_command,
     DISABLE_RULE: disable_rule_command,

@@ -13,6 +13,7 @@ from pygls.lsp.server import LanguageServer
 
 from csc_core.project.settings_files import settings_for
 from csc_core.settings import Settings
+from csc_lsp.lsp.positions import Counting
 from csc_lsp.lsp.uris import path_of
 
 SECTION = "csc"
@@ -28,6 +29,8 @@ class Configuration:
         self._pushed: dict[str, Any] = {}
         self._pulled: dict[Path | None, dict[str, Any]] = {}
         self._answered = asyncio.Event()
+        self.counting = Counting()
+        self.watches_files = False
 
     def start(self, options: object) -> None:
         self._initial = _section(options) or _table(options)
@@ -44,6 +47,15 @@ class Configuration:
             changes = lsp.Registration(SECTION, lsp.WORKSPACE_DID_CHANGE_CONFIGURATION, options)
             self._server.client_register_capability(lsp.RegistrationParams([changes]))
 
+    def watch_files(self) -> None:
+        """Have the editor report changes on disk, if it can."""
+        capability = "workspace.did_change_watched_files.dynamic_registration"
+        if not self.watches_files and get_capability(self._server.client_capabilities, capability):
+            self.watches_files, method = True, lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES
+            options = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher("**/*")])
+            changes = lsp.Registration(method, method, options)
+            self._server.client_register_capability(lsp.RegistrationParams([changes]))
+
     def push(self, settings: object) -> None:
         if isinstance(settings, dict) and SECTION in settings:
             self._pushed = _section(settings)
@@ -52,7 +64,7 @@ class Configuration:
     async def pull(self) -> None:
         if self._can_pull():
             scopes: dict[Path | None, str | None] = {None: None}
-            scopes.update(self._folders().items())
+            scopes.update(self.folders().items())
             items = [lsp.ConfigurationItem(uri, SECTION) for uri in scopes.values()]
             with suppress(JsonRpcException):
                 params = lsp.ConfigurationParams(items)
@@ -68,13 +80,18 @@ class Configuration:
     def workspace_of(self, path: Path | None) -> Path | None:
         """The innermost folder that holds a file. An unsaved buffer belongs to the first."""
         if path is None:
-            return next(iter(self._folders()), None)
-        holders = (folder for folder in self._folders() if path.is_relative_to(folder))
+            return next(iter(self.folders()), None)
+        holders = (folder for folder in self.folders() if path.is_relative_to(folder))
         return max(holders, key=lambda folder: len(folder.parts), default=None)
 
     def editor_settings(self, path: Path | None) -> dict[str, Any]:
         pulled = self._pulled.get(self.workspace_of(path)) or self._pulled.get(None, {})
         return {**self._initial, **self._pushed, **pulled}
+
+    def is_paused(self) -> bool:
+        """Whether no folder is checked."""
+        folders: list[Path | None] = [*self.folders()] or [None]
+        return all(self.editor_settings(folder).get("paused") is True for folder in folders)
 
     def settings(self, path: Path | None) -> tuple[Settings, list[str]]:
         """The settings of a file, and what is wrong with them."""
@@ -88,7 +105,7 @@ class Configuration:
         """Once the section has a key, taking it out means the default, not the initial option."""
         self._initial = {key: value for key, value in self._initial.items() if key not in section}
 
-    def _folders(self) -> dict[Path, str]:
+    def folders(self) -> dict[Path, str]:
         workspace = self._server.workspace
         uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri]
         return {path: uri for uri in uris if uri and (path := path_of(uri))}

@@ -8,7 +8,6 @@ from lsprotocol import types as lsp
 from csc_core.catalogue import N_, _
 from csc_core.finding import Finding
 from csc_lsp.lsp.document import Document
-from csc_lsp.lsp.positions import Text
 from csc_lsp.messages import message, pinyin, printable
 
 _OTHERS = N_("Also possible: {text}")
@@ -16,10 +15,15 @@ _NOTHING = N_("delete it")
 _MARKDOWN_SIGN = re.compile(f"[{re.escape(string.punctuation)}]")
 
 
-def to_diagnostic(text: Text, finding: Finding) -> lsp.Diagnostic:
+def diagnostic_in(document: Document, finding: Finding) -> lsp.Diagnostic:
+    where = document.text.range(finding.start, finding.end)
+    return to_diagnostic(finding, document.flagged(finding), where)
+
+
+def to_diagnostic(finding: Finding, flagged: str, where: lsp.Range) -> lsp.Diagnostic:
     return lsp.Diagnostic(
-        range=text.range(finding.start, finding.end),
-        message=message(finding, text.string[finding.start : finding.end]),
+        range=where,
+        message=message(finding, flagged),
         severity=lsp.DiagnosticSeverity[finding.severity.capitalize()],
         code=finding.rule.value,
         source="csc",

@@ -42,6 +42,7 @@ class Document:
     last_edit: Edit | None = None  # since it was opened or saved
     cursor: int = 0  # where the last edit ended
     checked_under: tuple[Settings, list[str]] | None = None  # with what was wrong with them
+    baselines: object = None  # their versions at that check
     status: dict[str, object] | None = None  # as last sent to the editor
 
     @property

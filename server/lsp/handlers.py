@@ -10,23 +10,23 @@ from lsprotocol import types as lsp
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from csc_core.catalogue import N_, _, set_language
-from csc_lsp.lsp.actions import Actions, Deferred, findings_asked_about
+from csc_core.catalogue import _, set_language
+from csc_lsp.lsp.actions import TEXT_CHANGED, Actions, Deferred, findings_asked_about
 from csc_lsp.lsp.commands import COMMANDS
 from csc_lsp.lsp.diagnostics import to_hover
 from csc_lsp.lsp.document import Document
 from csc_lsp.lsp.positions import Counting
 from csc_lsp.lsp.server import Server
+from csc_lsp.lsp.uris import path_of
 
 _T = TypeVar("_T")
 
-_CHANGED = N_("The text has changed; ask for the quick fixes again")
 _QUICK_FIX_KINDS = {lsp.CodeActionKind.QuickFix, lsp.CodeActionKind.Empty}  # the empty one is all
 
 
 def initialize(ls: Server, params: lsp.InitializeParams) -> None:
     client = params.client_info.name if params.client_info else ""
-    ls.counting = Counting.of(
+    ls.configuration.counting = Counting.of(
         client, lsp.PositionEncodingKind(ls.workspace.position_encoding).value
     )
     set_language(params.locale)
@@ -40,12 +40,14 @@ async def initialized(ls: Server, params: lsp.InitializedParams) -> None:
 
 
 def shutdown(ls: Server, params: None) -> None:
+    ls.workspace_check.end()
     while ls.documents:
         ls.scheduler.remove(ls.documents.popitem()[1])
 
 
 async def read_configuration(ls: Server, params: object) -> None:
     await ls.configuration.pull()
+    ls.workspace_check.look_again()
     ls.notice_settings()
 
 
@@ -54,7 +56,16 @@ def did_change_configuration(ls: Server, params: lsp.DidChangeConfigurationParam
     ls.reporter.in_background(read_configuration(ls, params))  # pygls would keep its task for ever
 
 
+async def did_change_folders(ls: Server, params: lsp.DidChangeWorkspaceFoldersParams) -> None:
+    for path in filter(None, (path_of(folder.uri) for folder in params.event.removed)):
+        ls.workspace_check.leave(path)
+    await read_configuration(ls, params)
+
+
 def did_change_watched_files(ls: Server, params: lsp.DidChangeWatchedFilesParams) -> None:
+    for event in params.changes:
+        if path := path_of(event.uri):
+            ls.workspace_check.changed(path, only_within=event.type == lsp.FileChangeType.Changed)
     ls.notice_settings()
 
 
@@ -69,6 +80,8 @@ def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
 def did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
     ls.notice_settings()
     ls.save(params.text_document.uri, params.text)
+    if path := path_of(params.text_document.uri):
+        ls.workspace_check.changed(path)
 
 
 def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
@@ -127,7 +140,7 @@ async def resolve_code_action(ls: Server, action: lsp.CodeAction) -> lsp.CodeAct
     if document := ls.documents.get(deferred.uri):
         action.edit = await _with_actions(ls, document, lambda actions: actions.resolved(deferred))
     if action.edit is None:
-        raise JsonRpcException(_(_CHANGED), lsp.LSPErrorCodes.RequestFailed.value)
+        raise JsonRpcException(_(TEXT_CHANGED), lsp.LSPErrorCodes.RequestFailed.value)
     return action
 
 
@@ -149,7 +162,7 @@ _FEATURES: dict[str, Callable[..., Any]] = {
     lsp.INITIALIZE: initialize,
     lsp.INITIALIZED: initialized,
     lsp.SHUTDOWN: shutdown,
-    lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: read_configuration,
+    lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: did_change_folders,
     lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: did_change_configuration,
     lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: did_change_watched_files,
     lsp.TEXT_DOCUMENT_DID_OPEN: did_open,

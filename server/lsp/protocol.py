@@ -108,6 +108,11 @@ class Protocol(LanguageServerProtocol):
         params.arguments = params.arguments or []  # pygls checks them only if there is a list
         return (yield from super().lsp_workspace__execute_command(params))
 
+    def cancellation(self) -> Callable[[], bool]:
+        """For a command: whether its request has been cancelled. pygls lets it run on."""
+        request = None if self.msg_id is None else self._request_futures.get(self.msg_id)
+        return request.cancelled if request else lambda: True
+
     def receive(self, body: bytes) -> None:
         """Answer every request, including those that pygls drops in silence."""
         try:

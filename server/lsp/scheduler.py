@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 from csc_core.finding import Finding, Progress
 from csc_lsp.lsp.composing import COMPOSING_SECONDS, composed_clause, finished_a_sentence, steadied
@@ -27,6 +28,10 @@ BOOK_PER_SECOND = 1_000_000  # and the rest waits for a pause that grows with it
 
 Check = Callable[[Document, str, Progress], Awaitable[list[Finding] | None]]
 """Check a source as the given document. None means that it failed, and that the user was told."""
+Sift = Callable[[Document, str, list[Finding]], Awaitable[list[Finding]]]
+"""Keep the findings in a document's whole text that the user has not set aside."""
+
+_T = TypeVar("_T")
 
 
 class Abandoned(Exception):
@@ -76,11 +81,12 @@ class _Pace:
 class Scheduler:
     """Edited documents go first. The others take turns, beginning with the last one opened."""
 
-    def __init__(self, check: Check, publish: Callable[[Document], None]) -> None:
+    def __init__(self, check: Check, sift: Sift, publish: Callable[[Document], None]) -> None:
         self._check = check
+        self._sift = sift
         self._publish = publish
         self._jobs: dict[Document, _Job] = {}  # the backlog is served from the end
-        self._wake = asyncio.Event()
+        self._wake, self._idle = asyncio.Event(), asyncio.Event()
         self._last_edit = self._last_sentence = self._last_arrival = -math.inf
         self._backlog_served = time.perf_counter()
 
@@ -105,6 +111,34 @@ class Scheduler:
 
     def remove(self, document: Document) -> None:
         self._jobs.pop(document, None)
+        self._wake.set()
+
+    async def spare_time(self) -> None:
+        """Wait until no open document is ready to be checked."""
+        while not self._idle.is_set():
+            await self._idle.wait()
+
+    async def in_spare_time(self, work: Callable[[Progress], Awaitable[_T]]) -> _T:
+        """Do work that gives way to every open document, and begins again when it has."""
+        asked = time.perf_counter()
+        while True:
+            await self.spare_time()
+            with suppress(Abandoned):
+                insists = time.perf_counter() > asked + PATIENCE
+                asked = time.perf_counter() if insists else asked
+                return await work(self._giving_way(insists=insists))
+
+    def _giving_way(self, *, insists: bool) -> Progress:
+        """Work that never fits between two keystrokes gets a turn, as the backlog does."""
+        started, pace = time.perf_counter(), _Pace()
+
+        def progress(done: int, total: int) -> None:
+            pace.note(now := time.perf_counter(), done, total)
+            may_stay = insists and not pace.has_had_turn(now) and self._last_sentence <= started
+            if done < total and not self._idle.is_set() and not may_stay:
+                raise Abandoned
+
+        return progress
 
     async def run(self) -> None:
         while True:
@@ -121,6 +155,7 @@ class Scheduler:
         self.remove(job.document)
         self._jobs[job.document] = job
         self._last_arrival = time.perf_counter()
+        self._idle.clear()
         self._wake.set()
 
     def _is_current(self, job: _Job) -> bool:
@@ -135,7 +170,10 @@ class Scheduler:
         while True:
             now = time.perf_counter()
             if ready := [job for job in reversed(self._jobs.values()) if self._due(job) <= now]:
+                self._idle.clear()
                 return max(ready, key=lambda job: job.urgent)
+            if not any(job.urgent for job in self._jobs.values()):
+                self._idle.set()
             self._wake.clear()
             delay = min((self._due(job) - now for job in self._jobs.values()), default=None)
             with suppress(TimeoutError):
@@ -154,6 +192,7 @@ class Scheduler:
             found = [moved(finding, offset) for finding in found]
             if not set(found) <= set(document.findings):
                 found = await asyncio.to_thread(confirmed, source, document.language, found)
+        found = found and await self._sift(document, source, found)
         if not job.urgent:
             self._backlog_served = time.perf_counter()
         if not self._is_current(job):

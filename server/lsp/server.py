@@ -20,13 +20,16 @@ from csc_core.catalogue import N_, _
 from csc_core.prose import resolve_language
 from csc_lsp.lsp.checking import Checking
 from csc_lsp.lsp.configuration import Configuration
-from csc_lsp.lsp.diagnostics import to_diagnostic
+from csc_lsp.lsp.diagnostics import diagnostic_in
 from csc_lsp.lsp.document import MOST_FINDINGS, Document
-from csc_lsp.lsp.positions import Counting, Text
+from csc_lsp.lsp.positions import Text
 from csc_lsp.lsp.protocol import InvalidMessage, Protocol, message_converter, read_body
 from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.lsp.scheduler import Scheduler
+from csc_lsp.lsp.shown_files import ShownFiles
+from csc_lsp.lsp.survey import baseline_versions
 from csc_lsp.lsp.uris import CELL_SCHEME, path_of
+from csc_lsp.lsp.workspace_check import WorkspaceCheck
 
 _POLL_SECONDS = 1.0
 _POLL_SHARE = 0.003  # of the time, at most, goes to looking for changed settings files
@@ -48,7 +51,6 @@ class Server(LanguageServer):
             protocol_cls=Protocol,
             converter_factory=message_converter,
         )
-        self.counting = Counting()
         self.initialized = asyncio.Event()
         self.documents: dict[str, Document] = {}
         self._lost: dict[str, Document] = {}  # open, but our copy has missed an edit
@@ -56,13 +58,18 @@ class Server(LanguageServer):
         self.configuration = Configuration(self)
         checking = Checking(self.configuration, self.reporter, self._check_all)
         self.models = checking.models
-        self.scheduler = Scheduler(checking.check, self.publish)
+        self.scheduler = Scheduler(checking.check, checking.sift, self.publish)
+        self._shown = ShownFiles(self, self._open_paths)
+        self.workspace_check = WorkspaceCheck(
+            self.configuration, checking, self.scheduler, self.reporter, self._shown
+        )
 
     async def serve(self, stdin: BinaryIO, stdout: BinaryIO) -> NoReturn:
         self.protocol.connect(stdout)
         duties = (
             self._read(stdin),
             self.scheduler.run(),
+            self.workspace_check.follow(),
             self._watch_settings(),
             self._watch_editor(),
         )
@@ -81,9 +88,11 @@ class Server(LanguageServer):
         if reopened := self.documents.get(item.uri):
             self.scheduler.remove(reopened)
         path = path_of(notebook_uri or item.uri)
+        if path:
+            self._shown.hand_over(path, item.uri)
         is_cell = notebook_uri is not None or item.uri.startswith(CELL_SCHEME)
         language = resolve_language(item.language_id, path.name if path and not is_cell else "")
-        text = Text(self.counting).replaced(0, 0, item.text)
+        text = Text(self.configuration.counting).replaced(0, 0, item.text)
         self.documents[item.uri] = Document(item.uri, path, language, item.version, text)
         self.scheduler.add(self.documents[item.uri])
 
@@ -115,28 +124,31 @@ class Server(LanguageServer):
             self.scheduler.add(document)
 
     def close(self, uri: str) -> None:
-        self._lost.pop(uri, None)
-        if document := self.documents.pop(uri, None):
+        if document := self.documents.pop(uri, None) or self._lost.pop(uri, None):
             self.scheduler.remove(document)
-            self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
+            if not (document.path and self.workspace_check.keeps(document.path, uri)):
+                self._clear(uri)
 
     def publish(self, document: Document) -> None:
         document.is_underlined = bool(document.findings)
         if len(document.findings) == MOST_FINDINGS:
             notice = _(_TOO_MANY, name=document.name, count=MOST_FINDINGS)
             self.reporter.tell_once(notice, lsp.MessageType.Warning)
-        diagnostics = [to_diagnostic(document.text, f) for f in document.findings]
+        diagnostics = [diagnostic_in(document, f) for f in document.findings]
         params = lsp.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
         self.text_document_publish_diagnostics(params)
 
     def notice_settings(self) -> None:
-        """Check again the documents whose settings or dictionaries have changed."""
-        self.reporter.paused(self.configuration.editor_settings(None).get("paused") is True)
-        settings = cache(self.configuration.settings)
+        """Check again the documents whose settings, dictionaries or baselines have changed."""
+        self.reporter.paused(is_paused := self.configuration.is_paused())
+        self.workspace_check.pause(is_paused)
+        settings, baselines = cache(self.configuration.settings), cache(baseline_versions)
         neighbours: dict[Path | None, Path | None] = {}  # the files of a folder share settings
         for document in self.documents.values():
             path = neighbours.setdefault(document.path and document.path.parent, document.path)
-            if document.checked_under and document.checked_under != settings(path):
+            known = document.checked_under, document.baselines
+            if document.checked_under and known != (settings(path), baselines(path)):
+                self.workspace_check.look_again()
                 document.checked_under = None
                 self.reporter.forget()
                 if settings(path)[0].paused:
@@ -144,9 +156,16 @@ class Server(LanguageServer):
                     self.publish(document)
                 self.scheduler.add(document)
 
+    def _clear(self, uri: str) -> None:
+        self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
+
+    def _open_paths(self) -> set[Path]:
+        return {d.path for d in (*self.documents.values(), *self._lost.values()) if d.path}
+
     def _lose(self, document: Document) -> None:
         """Any squiggle or fix might now land on other text, so there are none."""
-        self.close(document.uri)
+        self.scheduler.remove(self.documents.pop(document.uri))
+        self._clear(document.uri)
         document.findings = []
         self._lost[document.uri] = document
         self.reporter.tell(_(_LOST, name=document.name))
@@ -167,6 +186,7 @@ class Server(LanguageServer):
                 document.version = int(sent[1]) if (sent := _VERSION.search(body)) else None
 
     def _check_all(self) -> None:
+        self.workspace_check.look_again(all_stale=True)
         for document in self.documents.values():
             self.scheduler.add(document)
 
@@ -184,6 +204,7 @@ class Server(LanguageServer):
 
     async def _watch_settings(self) -> NoReturn:
         """Many editors watch no files, and none watches all the places that settings come from."""
+        await self.initialized.wait()
         costs = deque([0.0], maxlen=2)  # a look that finds a change is slow just once
         while True:
             started = time.thread_time()

@@ -229,7 +229,7 @@ class Buffer:
 
 def environment(home, **variables):
     """That of a user with no dictionary, whose server may download nothing."""
-    own = {"XDG_CONFIG_HOME": str(home), "HF_HUB_OFFLINE": "1"}
+    own = {"XDG_CONFIG_HOME": str(home), "CSC_CACHE_DIR": f"{home}/cache", "HF_HUB_OFFLINE": "1"}
     return {**os.environ, **own, **variables}
 
 

@@ -21,7 +21,7 @@ class Desk:
         self.now, self.read, self.published = 0.0, [], []
         self.sizes = []
         self.layers = 1  # of a tenth of a second each
-        self.scheduler = scheduler.Scheduler(self.check, self.publish)
+        self.scheduler = scheduler.Scheduler(self.check, self.sift, self.publish)
 
     async def check(self, document, source, progress):
         self.checked = self.now, len(source)
@@ -40,6 +40,9 @@ class Desk:
             Finding(*match.span(), Rule.MISSING if match[0] == "漏" else Rule.SOUND, 1.0, ())
             for match in re.finditer("错|漏|应(?=[a-z])", source)
         ]
+
+    async def sift(self, document, source, findings):
+        return findings
 
     def publish(self, document):
         self.published.append((document.uri, "".join(map(document.flagged, document.findings))))

@@ -1,0 +1,103 @@
+"""Check files as they are on disk, many at a time."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+from lsprotocol import types as lsp
+
+from csc_core.catalogue import N_, _
+from csc_core.chinese.text.symbols import HAN_CHARACTER
+from csc_core.containers import Container, open_container
+from csc_core.errors import CheckError, CscError, describe_crash
+from csc_core.finding import Finding, Progress
+from csc_core.project.baseline import without_dismissed
+from csc_core.settings import Settings
+from csc_core.text_file import read_bytes
+from csc_lsp.lsp.checking import Checking, engine_for
+from csc_lsp.lsp.diagnostics import to_diagnostic
+from csc_lsp.lsp.document import MOST_FINDINGS
+from csc_lsp.lsp.positions import Counting, Text
+from csc_lsp.lsp.survey import Survey
+from csc_lsp.messages import printable
+
+_NOT_CHECKED = N_("Not checked: {cause}")
+_TOP = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
+
+
+@dataclass(slots=True)
+class Result:
+    path: Path
+    findings: int = 0
+    diagnostics: list[lsp.Diagnostic] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)  # of rules, which other files share
+    is_unread: bool = False
+
+
+async def check_files(
+    checking: Checking,
+    survey: Survey,
+    paths: Sequence[Path],
+    counting: Counting,
+    progress: Progress,
+) -> list[Result]:
+    results: list[Result] = []
+
+    def read() -> list[tuple[Settings, list[Container]]]:
+        files = []
+        for path in paths:
+            progress(0, len(paths))
+            try:
+                files.append(open_container(path, read_bytes(path)))
+            except Exception as error:
+                results.append(_unread(path, error))
+        groups = groupby(files, lambda file: survey.settings(file.path))
+        return [(settings, list(group)) for settings, group in groups]
+
+    def check(settings: Settings, files: list[Container], failures: list[str]) -> None:
+        outcomes = _many(engine_for(settings), files, progress)
+        for file, outcome in zip(files, outcomes, strict=True):
+            results.append(_result(file, outcome, counting))
+            results[-1].failures += failures
+
+    for settings, files in await checking.on_worker(read):
+        has_han = any(HAN_CHARACTER.search(file.text) for file in files)
+        usable, failures = await checking.usable(settings, files[0].path, has_han=has_han)
+        await checking.on_worker(check, usable, files, failures)
+    return results
+
+
+def _many(engine, files, progress):
+    for file in files:
+        try:
+            yield engine.check_sections(file.text, file.sections, progress)
+        except CscError as error:
+            yield error
+
+
+def _result(file: Container, outcome: list[Finding] | CscError, counting: Counting) -> Result:
+    result = Result(file.path)
+    if isinstance(outcome, CheckError):
+        result.failures, outcome = [*map(str, outcome.causes)], outcome.findings
+    if isinstance(outcome, CscError):
+        return _unread(file.path, outcome)
+    with suppress(CscError):  # the survey reports a broken baseline
+        outcome = without_dismissed(file.path, file.text, outcome)
+    if outcome:
+        source = Text(counting).replaced(0, 0, file.source)
+        result.findings = len(outcome)
+        for finding in outcome[:MOST_FINDINGS]:
+            placed, typo = file.to_source(finding), file.text[finding.start : finding.end]
+            where = source.range(placed.start, placed.end)
+            result.diagnostics.append(to_diagnostic(finding, typo, where))
+    return result
+
+
+def _unread(path: Path, error: Exception) -> Result:
+    """A file with no diagnostics would pass for clean."""
+    cause = str(error) if isinstance(error, CscError) else describe_crash(error)
+    message = _(_NOT_CHECKED, cause=printable(cause.removeprefix(f"{path}: ")))
+    notice = lsp.Diagnostic(_TOP, message, lsp.DiagnosticSeverity.Warning, source="csc")
+    return Result(path, diagnostics=[notice], is_unread=True)
