@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.tables.lexicon import lexicon
-from csc_core.chinese.tables.ngrams import NGrams, shipped_counts
+from csc_core.chinese.tables.lexicon import LONGEST_WORD, lexicon
+from csc_core.chinese.tables.ngrams import ORDER, NGrams, shipped_counts
 from csc_core.chinese.tables.readings import reading
 from csc_core.chinese.tables.words import word_spans
 from csc_core.chinese.text.script import to_simplified
@@ -65,12 +65,10 @@ class Homophones:
         """Yield each span that misspells a word, and the word."""
         found = list(self._near_misses(document)) if self._words else []
         uses = Counter(document[start:end] for start, end, _ in found)
-        # A form that the document prefers is somebody or something else.
         rare = {
             written
             for written, word in {(document[start:end], word) for start, end, word in found}
-            if _is_unknown(written, word)
-            and (uses[written] <= 2 or document.count(word) >= 2 * uses[written])
+            if _is_rare(word, uses[written], document.count(word)) and _is_unknown(written, word)
         }
         for start, end, word in found:
             if document[start:end] in rare and _stands_apart(document, start, end):
@@ -90,20 +88,35 @@ class Homophones:
                         yield start, start + size, near[0]
 
 
+def _is_rare(word: str, misspelt: int, right: int) -> bool:
+    """Whether so many misspellings are slips, beside so many uses of the word itself.
+
+    A form that the document prefers is somebody or something else. So is what merely sounds like
+    a short, ordinary word that the document does not use.
+    """
+    if not right:
+        return misspelt <= 2 and (len(word) > 3 or not _log_count(word))
+    return misspelt <= 2 or right >= 2 * misspelt
+
+
 def _is_unknown(written: str, word: str) -> bool:
     """Whether the form is neither ordinary Chinese, nor a nickname, nor the word's other script."""
     simplified = to_simplified(written)
     if simplified == to_simplified(word) or (written[0] in _FAMILIAR and written[0] != word[0]):
         return False
-    ids = alphabet().encode(simplified)
-    size = min(len(ids), 4)
-    if NGrams([shipped_counts()]).counts_in(ids[None])[size - 1].min() >= _SEEN:
+    counts = NGrams([shipped_counts()]).counts_in(alphabet().encode(simplified)[None])
+    if counts[min(len(word), ORDER) - 1].min() >= _SEEN or _log_count(written):
         return False
-    if len(ids) > 2:
-        return len(ids) > 4 or not lexicon().find(grams(ids, size))[0]
-    wrong = ids[int(written[0] == word[0]) :][:1]
-    is_word = lexicon().find(grams(ids, 2))[0]
-    return not is_word and bool(lexicon().log_counts[lexicon().find(wrong)][0] < _COMMON)
+    (wrong,) = (mine for mine, right in zip(written, word, strict=True) if mine != right)
+    return len(word) > 3 or _log_count(wrong) < _COMMON
+
+
+def _log_count(word: str) -> float:
+    """0 for what the lexicon lacks."""
+    if len(word) > LONGEST_WORD:
+        return 0.0
+    keys = grams(alphabet().encode(to_simplified(word)), len(word))
+    return float(lexicon().log_counts[lexicon().find(keys)][0])
 
 
 def _stands_apart(document: str, start: int, end: int) -> bool:
