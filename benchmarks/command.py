@@ -15,8 +15,9 @@ class Cost(NamedTuple):
     megabytes: float  # at the peak, which starts from this process's own
 
 
-def check(*arguments: str | Path, may_fail: bool = False) -> Cost:
+def check(*arguments: str | Path, may_fail: bool = False, cached: bool = False) -> Cost:
     command = [Path(sysconfig.get_path("scripts")) / "csc-lsp", "check", *arguments]
+    command += [] if cached else ["--no-cache"]
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, waited, used = os.wait4(process.pid, 0)

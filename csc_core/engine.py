@@ -313,11 +313,21 @@ def _guarded(name: str, run: Callable[[Progress], _T], progress: Progress | None
 
 
 def _without_overlaps(findings: list[Finding], length: int) -> list[Finding]:
-    """Where findings overlap, a team's term wins, then a typo over style, then the surer one."""
+    """Where findings overlap, a team's term wins, then a typo over style, then the surer one.
+
+    A stand-in or a date is always sure, but must not hide a typo in the same word.
+    """
     taken = bytearray(length)
     kept = []
     ranked = sorted(
-        findings, key=lambda f: (f.rule != Rule.TERM, not f.severity.fails, -f.confidence, f.start)
+        findings,
+        key=lambda f: (
+            f.rule != Rule.TERM,
+            not f.severity.fails,
+            f.rule in (Rule.CHARACTER, Rule.DATE),
+            -f.confidence,
+            f.start,
+        ),
     )
     for finding in ranked:
         if not any(taken[finding.start : finding.end]):

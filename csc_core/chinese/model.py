@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import torch
 
+from csc_core.catalogue import _
 from csc_core.chinese import pipeline
 from csc_core.chinese.decide.decision import Decision, Gates, matrix
 from csc_core.chinese.evidence.document import DocumentEvidence
@@ -91,7 +92,7 @@ class Model:
         scored = defaultdict(list)
         if suspects:
             edits = [(sentence, suspect.edit) for sentence, suspect in suspects]
-            columns = np.stack([suspect.evidence for _, suspect in suspects], 1)
+            columns = np.stack([suspect.evidence for _sentence, suspect in suspects], 1)
             evidence = Evidence(edits, dict(zip(self._names, columns, strict=True)))
             confidences = pipeline.decide(evidence, document, self.decision.classifiers["verdict"])
             for (sentence, edit), confidence in zip(edits, confidences.tolist(), strict=True):
@@ -141,7 +142,7 @@ class Model:
             return
         except torch.OutOfMemoryError:
             if self.reader.batch_tokens < _LEAST_BATCH_TOKENS:
-                raise CscError("the GPU is out of memory; set the device to cpu") from None
+                raise CscError(_("the GPU is out of memory; set the device to cpu")) from None
         # Outside the handler, whose traceback holds on to the tensors.
         self.reader.batch_tokens //= 2
         for part in self.reader.batches(sentences):
@@ -151,7 +152,7 @@ class Model:
 def _without_repeats(readings: Iterable[Reading]) -> list[Hints]:
     """Two documents may hint differently at one sentence, which a batch can hold only once."""
     groups: list[Hints] = []
-    for sentence, hints, _ in readings:
+    for sentence, hints, _skim in readings:
         if all(sentence in group for group in groups):
             groups.append({})
         next(group for group in groups if sentence not in group)[sentence] = hints

@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 
 _TIMEOUT_SECONDS = 300
@@ -40,9 +41,11 @@ def git(top: Path, *arguments: str, env: Mapping[str, str] | None = None) -> byt
             timeout=_TIMEOUT_SECONDS,
         )
     except OSError as error:
-        raise GitError(f"git cannot be run: {error.strerror}") from error
+        raise GitError(_("git cannot be run: {cause}", cause=error.strerror)) from error
     except subprocess.TimeoutExpired as error:
-        raise GitError(f"git gave no answer in {_TIMEOUT_SECONDS} seconds") from error
+        raise GitError(
+            _("git gave no answer in {timeout_seconds} seconds", timeout_seconds=_TIMEOUT_SECONDS)
+        ) from error
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
         raise GitError(f"git: {cause or 'failed'}")

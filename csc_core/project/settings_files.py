@@ -52,7 +52,7 @@ def settings_for(
         problems.extend(f"{origin}: {message}" for message in messages)
         return overridden
 
-    settings = override("editor settings", editor, workspace or root)
+    settings = override(_("editor settings"), editor, workspace or root)
     if file:
         try:
             keys, messages = _without_misplaced(_read_keys(file, encoding) or {}, file.parent)
@@ -60,7 +60,7 @@ def settings_for(
             settings = override(file, keys, root)
         except CscError as error:
             problems.append(str(error))
-    settings = override("command line", flags, Path()) if flags else settings
+    settings = override(_("command line"), flags, Path()) if flags else settings
 
     words = settings.words
     for dictionary in (user_dictionary(), *(folder / DICTIONARY_FILE for folder in folders)):
@@ -117,10 +117,18 @@ def disable_rule(path: Path | None, workspace: Path | None, rule: str) -> Path:
     if file is None:
         root = _root_without_settings(folders, workspace)
         if root is None:
-            raise CscError(f"this file is in no project; add {rule!r} to the editor's `disable`")
+            raise CscError(
+                _("this file is in no project; add {rule!r} to the editor's `disable`", rule=rule)
+            )
         file = root / SETTINGS_FILE
     if not folders or not _stays_inside(file, folders[-1]):
-        raise CscError(f"{file}: lies outside this project; add {rule!r} to its `disable` by hand")
+        raise CscError(
+            _(
+                "{file}: lies outside this project; add {rule!r} to its `disable` by hand",
+                file=file,
+                rule=rule,
+            )
+        )
     update_text(file, lambda text: _with_rule_disabled(file, text, str(rule)))
     return file
 
@@ -131,11 +139,13 @@ def _with_rule_disabled(file: Path, text: str, rule: str) -> str:
     try:
         document: Any = tomlkit.parse(LINE_END.sub("\n", text))
     except ValueError as error:
-        raise CscError(f"{file}: not valid TOML: {error}") from error
+        raise CscError(_("{file}: not valid TOML: {error}", file=file, error=error)) from error
     table = document["tool"]["csc"] if file.name == PYPROJECT_FILE else document
     disabled = table.setdefault("disable", [])
     if not isinstance(disabled, list):
-        raise CscError(f"{file}: bad value for 'disable': expected a list in [brackets]")
+        raise CscError(
+            _("{file}: bad value for 'disable': expected a list in [brackets]", file=file)
+        )
     if rule not in disabled:
         table["disable"].append(rule)
     return tomlkit.dumps(document).replace("\n", line_end_of(text))
@@ -213,13 +223,20 @@ def _parse_keys(data: bytes, file: Path, encoding: str | None) -> Mapping[str, o
     except (ValueError, RecursionError) as error:
         if is_shared and "tool.csc" not in text:
             return None
-        raise CscError(f"{file}: not valid TOML: {error}{_typing_hint(text)}") from error
+        raise CscError(
+            _(
+                "{file}: not valid TOML: {error}{text}",
+                file=file,
+                error=error,
+                text=_typing_hint(text),
+            )
+        ) from error
     if not is_shared:
         return document
     tools = document.get("tool")
     keys = tools.get("csc") if isinstance(tools, dict) else None
     if keys is not None and not isinstance(keys, dict):
-        raise CscError(f"{file}: tool.csc must be a table")
+        raise CscError(_("{file}: tool.csc must be a table", file=file))
     return keys
 
 
@@ -260,5 +277,5 @@ def _typing_hint(toml: str) -> str:
     if stray is None:
         return ""
     if stray["word"]:
-        return f'; "{stray[0]}" needs its quotes'
-    return f"; TOML takes only ASCII punctuation and spaces, not {stray[0]!r}"
+        return _('; "{word}" needs its quotes', word=stray[0])
+    return _("; TOML takes only ASCII punctuation and spaces, not {mark!r}", mark=stray[0])

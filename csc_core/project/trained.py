@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.project.settings_files import TRAINED_FOLDER
 from csc_core.text.atomic_write import write_file
@@ -31,21 +32,41 @@ class TrainedFile(Generic[T]):
         try:
             status = path.stat()
             if status.st_size > self.most_bytes:
-                raise ValueError(f"it is over the limit of {self.most_bytes // 10**6} MB")
+                raise ValueError(
+                    _(
+                        "it is over the limit of {most_bytes} MB",
+                        most_bytes=self.most_bytes // 10**6,
+                    )
+                )
             return _read(self.read, path, status.st_mtime_ns, status.st_size)
         except (OSError, ValueError, RecursionError) as error:
             raise CscError(
-                f"{path} cannot be used: {str(error)[:200]}. "
-                f"Run `{self.command}` again, or delete the file"
+                _(
+                    "{file} cannot be used: {error}. Run `{command}` again, or delete the file",
+                    file=path,
+                    error=str(error)[:200],
+                    command=self.command,
+                )
             ) from error
 
     def store(self, root: Path, data: bytes) -> Path:
         """Replace the file in one step, for a running server's sake, and never through a link."""
         path = self.path(root)
         if not path.parent.resolve().is_relative_to(root.resolve()):
-            raise CscError(f"{path.parent} is a link out of the project, so nothing was written")
+            raise CscError(
+                _(
+                    "{parent} is a link out of the project, so nothing was written",
+                    parent=path.parent,
+                )
+            )
         if len(data) > self.most_bytes:
-            raise CscError(f"{path} would be over {self.most_bytes // 10**6} MB; train on less")
+            raise CscError(
+                _(
+                    "{file} would be over {most_bytes} MB; train on less",
+                    file=path,
+                    most_bytes=self.most_bytes // 10**6,
+                )
+            )
         path.parent.mkdir(exist_ok=True)
         write_file(path, data)
         return path
@@ -59,5 +80,9 @@ def _read(read: Callable[[Path], T], path: Path, _modified: int, _size: int) -> 
 def require_format(found: object, readable: int) -> None:
     if found != readable:
         raise ValueError(
-            f"it has format {found!r}, which needs a newer csc-lsp: this one reads {readable}"
+            _(
+                "it has format {found!r}, which needs a newer csc-lsp: this one reads {readable}",
+                found=found,
+                readable=readable,
+            )
         )

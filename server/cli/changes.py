@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from csc_core.catalogue import _
 from csc_core.containers import open_container
 from csc_core.errors import CscError
 from csc_core.project.git import GitError, fields, git, repository_of
@@ -44,7 +45,9 @@ class Changes:
         path = document.path.resolve()
         top = repository_of(path.parent)
         if top is None:
-            raise CscError(f"{document.name}: --since needs a git repository, and this is in none")
+            raise CscError(
+                _("{file}: --since needs a git repository, and this is in none", file=document.name)
+            )
         snapshot = self._snapshot(top)
         name = path.relative_to(top).as_posix()
         blob = snapshot.ids.get(name)
@@ -90,8 +93,13 @@ class Changes:
             if self._revision == "HEAD" and _has_no_commit(top):
                 return None
             raise CscError(
-                f"--since: cannot find {self._revision!r} in {top} ({error}); "
-                "a shallow clone must fetch it first"
+                _(
+                    "--since: cannot find {revision!r} in {top} ({error}); a shallow clone must "
+                    "fetch it first",
+                    revision=self._revision,
+                    top=top,
+                    error=error,
+                )
             ) from error
         with suppress(GitError):
             found = git(top, "merge-base", found.decode().strip(), "HEAD")
@@ -112,7 +120,7 @@ class _Snapshot:
             return {}
         listing = fields(self.read("ls-tree", "-r", "-z", self._commit))
         entries = (line.partition("\t") for line in listing)
-        ids = {name: details.split()[2] for details, _, name in entries}
+        ids = {name: details.split()[2] for details, _tab, name in entries}
         renames = fields(
             self.read("diff-index", "--cached", "-M", "--diff-filter=R", "-z", self._commit)
         )
@@ -136,8 +144,13 @@ class _Snapshot:
             return git(self._top, *arguments, env=objects)
         except GitError as error:
             raise CscError(
-                f"--since: {self._top} lacks the files of {self._commit[:12]} ({error}); "
-                "fetch them, or clone without --filter"
+                _(
+                    "--since: {top} lacks the files of {commit} ({error}); fetch them, or clone "
+                    "without --filter",
+                    top=self._top,
+                    commit=self._commit[:12],
+                    error=error,
+                )
             ) from error
 
     def _fetch(self, folder: Path) -> None:
@@ -148,13 +161,19 @@ class _Snapshot:
         promisors = (key for key in config if key.endswith(".promisor"))
         url = config.get(next(promisors, "remote.origin.promisor").replace(".promisor", ".url"))
         if url is None:
-            raise GitError("it has no remote")
+            raise GitError(_("it has no remote"))
         headers = [item for item in config.items() if item[0].endswith(".extraheader")]
         env = {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
         for n, (key, value) in enumerate(headers, int(os.environ.get("GIT_CONFIG_COUNT") or 0)):
             env |= {f"GIT_CONFIG_KEY_{n}": key, f"GIT_CONFIG_VALUE_{n}": value}
             env["GIT_CONFIG_COUNT"] = str(n + 1)
-        notify(f"fetching the files of {self._commit[:12]}, which {self._top} lacks")
+        notify(
+            _(
+                "fetching the files of {commit}, which {top} lacks",
+                commit=self._commit[:12],
+                top=self._top,
+            )
+        )
         git(folder, "init", "--bare")
         fetch = ("fetch", "--quiet", "--depth=1", "--no-tags", "--", url, self._commit)
         git(self._top, f"--git-dir={folder}", *fetch, env=env)
@@ -174,7 +193,7 @@ def _blob_id(data: bytes) -> str:
 def _new_lines(old: list[str], new: list[str]) -> set[int]:
     return {
         line + 1
-        for tag, _, _, start, end in SequenceMatcher(None, old, new).get_opcodes()
+        for tag, _first, _last, start, end in SequenceMatcher(None, old, new).get_opcodes()
         if tag != "equal"
         for line in range(start, end)
     }

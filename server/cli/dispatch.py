@@ -9,7 +9,9 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
+from csc_core.catalogue import N_, _
 from csc_core.errors import CscError, describe_crash
+from csc_lsp.cli.argparse_texts import translate_argparse
 from csc_lsp.cli.terminal import NoticeHandler, notify, prepare_streams
 
 ERROR = 2
@@ -22,31 +24,43 @@ class _Command(NamedTuple):
 
 
 _COMMANDS = {
-    "check": _Command("Report the typos in files, folders or standard input.", "check"),
-    "fix": _Command("Mend typos, asking before each change.", "fix"),
-    "baseline": _Command("Set today's findings aside, to report only new ones.", "baseline"),
-    "words": _Command("Propose dictionary entries: terms that files repeat.", "words"),
-    "sets": _Command("Propose confusion sets from a word list.", "sets"),
-    "model": _Command("Download the base model's encoder, or show which models are here.", "model"),
+    "check": _Command(N_("Report the typos in files, folders or standard input."), "check"),
+    "fix": _Command(N_("Mend typos, asking before each change."), "fix"),
+    "baseline": _Command(N_("Set today's findings aside, to report only new ones."), "baseline"),
+    "words": _Command(N_("Propose dictionary entries: terms that files repeat."), "words"),
+    "sets": _Command(N_("Propose confusion sets from a word list."), "sets"),
+    "model": _Command(
+        N_("Download the base model's encoder, or show which models are here."), "model"
+    ),
     "train": _Command(
-        "Train a model, or adapt one to a team's own text.",
+        N_("Train a model, or adapt one to a team's own text."),
         members={
-            "chinese": _Command("Adapt a Chinese model, or train one anew.", "train_chinese"),
-            "sets": _Command("Train the project's `confusion_sets` on its text.", "train_sets"),
-            "spelling": _Command("Rank spelling suggestions by a team's text.", "train_spelling"),
-            "proofreading": _Command(
-                "Rebuild the tables of the rules that need no model.", "train_proofreading"
+            "chinese": _Command(N_("Adapt a Chinese model, or train one anew."), "train_chinese"),
+            "sets": _Command(N_("Train the project's `confusion_sets` on its text."), "train_sets"),
+            "spelling": _Command(
+                N_("Rank spelling suggestions by a team's text."), "train_spelling"
             ),
-            "tables": _Command("Rebuild one of the shipped Chinese tables.", "train_tables"),
+            "proofreading": _Command(
+                N_("Rebuild the tables of the rules that need no model."), "train_proofreading"
+            ),
+            "tables": _Command(N_("Rebuild one of the shipped Chinese tables."), "train_tables"),
         },
     ),
     "eval": _Command(
-        "Measure a model on labelled data.",
+        N_("Measure a model on labelled data."),
         members={
-            "chinese": _Command("Score the Chinese checker on pairs or documents.", "eval_chinese"),
-            "confusables": _Command("Score the methods for confusable words.", "eval_confusables"),
-            "paper": _Command("Train and score the pointer-network paper's methods.", "eval_paper"),
-            "spelling": _Command("Score the spelling rule beside plain Hunspell.", "eval_spelling"),
+            "chinese": _Command(
+                N_("Score the Chinese checker on pairs or documents."), "eval_chinese"
+            ),
+            "confusables": _Command(
+                N_("Score the methods for confusable words."), "eval_confusables"
+            ),
+            "paper": _Command(
+                N_("Train and score the pointer-network paper's methods."), "eval_paper"
+            ),
+            "spelling": _Command(
+                N_("Score the spelling rule beside plain Hunspell."), "eval_spelling"
+            ),
         },
     ),
 }
@@ -54,6 +68,7 @@ _COMMANDS = {
 
 def dispatch(arguments: Sequence[str]) -> int:
     prepare_streams()
+    translate_argparse()
     logging.basicConfig(handlers=[NoticeHandler()], format="%(message)s")
     try:
         args = _parser(arguments).parse_args(arguments)
@@ -72,9 +87,14 @@ def dispatch(arguments: Sequence[str]) -> int:
         if os.environ.get("CSC_TRACEBACK"):
             raise
         if isinstance(error, ModuleNotFoundError) and arguments[0] in ("train", "eval"):
-            notify(f'{error}; in a clone of csc-lsp, run: pip install ".[train]"')
+            notify(_('{error}; in a clone of csc-lsp, run: pip install ".[train]"', error=error))
         else:
-            notify(f"internal error: {describe_crash(error)}; CSC_TRACEBACK=1 shows more")
+            notify(
+                _(
+                    "internal error: {error}; CSC_TRACEBACK=1 shows more",
+                    error=describe_crash(error),
+                )
+            )
     return ERROR
 
 
@@ -88,7 +108,7 @@ def _drop_unwritable_output() -> None:
 
 
 class _Version(Action):
-    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+    def __call__(self, parser: ArgumentParser, *_args: object, **_keywords: object) -> None:
         from importlib.metadata import version
 
         print(f"csc-lsp {version('csc-lsp')}")
@@ -97,11 +117,11 @@ class _Version(Action):
 
 def _parser(arguments: Sequence[str]) -> ArgumentParser:
     parser = ArgumentParser(
-        prog="csc-lsp", description="Find wrong Chinese characters and confused words."
+        prog="csc-lsp", description=_("Find wrong Chinese characters and confused words.")
     )
-    parser.add_argument("--stdio", action="store_true", help="run the language server")
+    parser.add_argument("--stdio", action="store_true", help=_("run the language server"))
     parser.add_argument(
-        "--version", action=_Version, nargs=0, default=SUPPRESS, help="print the version"
+        "--version", action=_Version, nargs=0, default=SUPPRESS, help=_("print the version")
     )
     _add_commands(parser, _COMMANDS, arguments)
     return parser
@@ -111,9 +131,10 @@ def _add_commands(
     parser: ArgumentParser, commands: Mapping[str, _Command], arguments: Sequence[str]
 ) -> None:
     """List every command, but import only the one that the arguments name."""
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    subparsers = parser.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
     for name, command in commands.items():
-        subparser = subparsers.add_parser(name, help=command.summary, description=command.summary)
+        summary = _(command.summary)
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
         if name not in arguments[:1]:
             continue
         if command.members:

@@ -122,13 +122,16 @@ class Inputs:
         if not self._is_stdin(path):
             return open_container(path, read_bytes(path), self._encoding)
         if sys.stdin is None:
-            raise CscError(f"{path}: standard input is closed")
+            raise CscError(_("{file}: standard input is closed", file=path))
         file = open_container(path, sys.stdin.buffer.read(MAX_BYTES + 1), self._encoding)
         if not self._encoding and file.text.isascii() and _QUESTION_MARKS.search(file.text):
             raise CscError(
-                f"{path}: its Chinese seems to have become ???? on the way; name the file, or in "
-                "PowerShell set $OutputEncoding = [Text.Encoding]::UTF8 "
-                "(if the marks are meant, give --encoding utf-8)"
+                _(
+                    "{file}: its Chinese seems to have become ???? on the way; name the file, or in"
+                    " PowerShell set $OutputEncoding = [Text.Encoding]::UTF8 (if the marks are "
+                    "meant, give --encoding utf-8)",
+                    file=path,
+                )
             )
         return file
 

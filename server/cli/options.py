@@ -12,16 +12,16 @@ _KEYS = ("model", "device", "sensitivity", "enable", "disable", "languages")
 
 
 def add_input_arguments(parser: ArgumentParser, *, stdin: bool) -> None:
-    what = "files, folders, or - for standard input" if stdin else "files or folders"
+    what = _("files, folders, or - for standard input") if stdin else _("files or folders")
     parser.add_argument("paths", nargs="+", metavar="PATH", help=what)
     parser.add_argument(
-        "--encoding", type=_encoding, metavar="NAME", help="read documents in this encoding"
+        "--encoding", type=_encoding, metavar="NAME", help=_("read documents in this encoding")
     )
     if stdin:
         parser.add_argument(
             "--stdin-name",
             metavar="NAME",
-            help="the file name of standard input, which picks its format and its settings",
+            help=_("the file name of standard input, which picks its format and its settings"),
         )
 
 
@@ -39,14 +39,20 @@ def add_cache_argument(parser: ArgumentParser) -> None:
 
 
 def add_settings_arguments(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("settings", "These override the project's settings file.")
-    group.add_argument("--model", metavar="auto|small|base|DIR", help="default: auto")
-    group.add_argument("--device", choices=DEVICES, help="default: auto")
-    group.add_argument("--sensitivity", choices=SENSITIVITIES, help="default: normal")
+    group = parser.add_argument_group(
+        _("settings"), _("These override the project's settings file.")
+    )
+    group.add_argument(
+        "--model", metavar="auto|small|base|DIR", help=_("default: {value}", value="auto")
+    )
+    group.add_argument("--device", choices=DEVICES, help=_("default: {value}", value="auto"))
+    group.add_argument(
+        "--sensitivity", choices=SENSITIVITIES, help=_("default: {value}", value="normal")
+    )
     for flag, metavar, description in (
-        ("--enable", "RULES", f"rules to turn on, with commas: {', '.join(Rule)}"),
-        ("--disable", "RULES", "rules to turn off"),
-        ("--languages", ",".join(LANGUAGES), "those checked beside Chinese; default: en"),
+        ("--enable", "RULES", _("rules to turn on, with commas: {rules}", rules=", ".join(Rule))),
+        ("--disable", "RULES", _("rules to turn off")),
+        ("--languages", ",".join(LANGUAGES), _("those checked beside Chinese; default: en")),
     ):
         group.add_argument(flag, type=_items, action="extend", metavar=metavar, help=description)
 
@@ -55,7 +61,7 @@ def flags_of(args: Namespace) -> dict[str, object]:
     """The settings that were given as flags; raise CscError if one is bad."""
     flags = {key: value for key in _KEYS if (value := getattr(args, key, None)) is not None}
     if problems := Settings().overridden(flags, Path())[1]:
-        raise CscError(f"command line: {'; '.join(problems)}")
+        raise CscError(_("command line: {names}", names="; ".join(problems)))
     return flags
 
 
@@ -67,5 +73,7 @@ def _encoding(name: str) -> str:
     try:
         "a".encode(name)
     except (LookupError, ValueError) as error:
-        raise ArgumentTypeError(f"{name!r} is not a text encoding; try utf-8 or gb18030") from error
+        raise ArgumentTypeError(
+            _("{name!r} is not a text encoding; try utf-8 or gb18030", name=name)
+        ) from error
     return name

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from difflib import diff_bytes, unified_diff
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.text_file import decode
 from csc_lsp.cli.inputs import Document
@@ -19,7 +20,9 @@ def print_patch(document: Document, new: bytes, encoding: str | None) -> None:
     """Print the file's own bytes, so that the patch applies; but to a terminal, readable text."""
     name, old = document.relative_name.lstrip("/"), document.file.data
     if not document.file.is_text_file:
-        raise CscError(f"{name}: no patch can hold its fixes; `fix` without --diff writes a copy")
+        raise CscError(
+            _("{name}: no patch can hold its fixes; `fix` without --diff writes a copy", name=name)
+        )
     if sys.stdout.isatty():
         old, new = (decode(data, name, encoding).text.encode() for data in (old, new))
         for line in _patch(name, old, new):

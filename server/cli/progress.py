@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from csc_core.catalogue import _
 from csc_core.chinese.store.hub import REPOSITORY
 from csc_lsp.cli.terminal import byte_bar, notify
 
@@ -64,8 +65,14 @@ class DownloadBar:
 
     def __call__(self, done: int, total: int) -> None:
         if self._bar is None:
-            notify(f"downloading {REPOSITORY} ({total / 1e6:.0f} MB), which is needed only once")
-            self._bar = byte_bar("downloading", done, total)
+            notify(
+                _(
+                    "downloading {repository} ({total:.0f} MB), which is needed only once",
+                    repository=REPOSITORY,
+                    total=total / 1e6,
+                )
+            )
+            self._bar = byte_bar(_("downloading"), done, total)
         self._bar.update(done - self._bar.n)
         if done == total:
             self._bar.close()

@@ -7,6 +7,7 @@ from pathlib import Path
 from tqdm import tqdm
 from wcwidth import wcswidth
 
+from csc_core.catalogue import _
 from csc_core.confusables.model import shipped_model
 from csc_core.confusables.sets import set_name, team_sets
 from csc_core.corpora.tagged import TaggedSentence, as_typed, read_tagged, split
@@ -26,31 +27,35 @@ def add_arguments(parser: ArgumentParser) -> None:
         "corpus",
         type=Path,
         metavar="CORPUS",
-        help="Brown or People's Daily, as rows of an id, a tab and word/TAG tokens; may be .xz",
+        help=_("Brown or People's Daily, as rows of an id, a tab and word/TAG tokens; may be .xz"),
     )
     what = parser.add_mutually_exclusive_group()
     what.add_argument(
         "--packages",
         type=Path,
         metavar="DIR",
-        help="also train our method with these unpacked packages, as the shipped model is",
+        help=_("also train our method with these unpacked packages, as the shipped model is"),
     )
     what.add_argument(
         "--rule",
         action="store_true",
-        help="score the shipped rule on the fifth of Brown that it has not seen; CORPUS may "
-        "instead be a folder of HTML pages",
+        help=_(
+            "score the shipped rule on the fifth of Brown that it has not seen; CORPUS may "
+            "instead be a folder of HTML pages"
+        ),
     )
     what.add_argument(
-        "--sets", nargs="+", metavar="WORD/WORD", help="train these Chinese sets, and score them"
+        "--sets", nargs="+", metavar="WORD/WORD", help=_("train these Chinese sets, and score them")
     )
-    parser.add_argument("--splits", type=int, default=5, metavar="N", help="default: 5")
+    parser.add_argument(
+        "--splits", type=int, default=5, metavar="N", help=_("default: {value}", value="5")
+    )
     parser.add_argument("--sensitivity", choices=SENSITIVITIES, default="normal")
 
 
 def run(args: Namespace) -> int:
     if args.splits < 1:
-        raise CscError("--splits must be 1 or more")
+        raise CscError(_("--splits must be 1 or more"))
     seeds = range(args.splits)
     if args.rule:
         sets = [s.members for s in shipped_model().sets if s.quiet or args.sensitivity == "high"]

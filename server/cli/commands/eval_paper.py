@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.settings import DEVICES
 from csc_lsp.cli.commands.train_chinese import token_count
 from csc_lsp.cli.terminal import notify
@@ -16,14 +17,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "folder",
         type=Path,
-        help="holds confusion.txt, and sighan13_train to sighan15_test as .tsv or .sgml",
+        help=_("holds confusion.txt, and sighan13_train to sighan15_test as .tsv or .sgml"),
     )
     source = parser.add_mutually_exclusive_group(required=True).add_argument
-    source("--synthetic", type=Path, metavar="FILE", help="the paper's 271K pairs, .sgml or .tsv")
-    source("--text", type=Path, metavar="PATH", help="clean text to make a stand-in for them from")
-    add("--out", type=Path, required=True, metavar="DIR", help="run again to resume from here")
-    add("--sizes", choices=["paper", "small"], help="default: paper on a GPU, else small")
-    add("--tokens", type=token_count, metavar="N", help="how many symbols each network trains on")
+    source(
+        "--synthetic", type=Path, metavar="FILE", help=_("the paper's 271K pairs, .sgml or .tsv")
+    )
+    source(
+        "--text", type=Path, metavar="PATH", help=_("clean text to make a stand-in for them from")
+    )
+    add("--out", type=Path, required=True, metavar="DIR", help=_("run again to resume from here"))
+    add("--sizes", choices=["paper", "small"], help=_("default: paper on a GPU, else small"))
+    add(
+        "--tokens", type=token_count, metavar="N", help=_("how many symbols each network trains on")
+    )
     add("--device", default="auto", choices=DEVICES)
 
 
@@ -53,7 +60,13 @@ def run(args: Namespace) -> int:
         synthetic = list(islice(made, min(data.SYNTHETIC_PAIRS, schedule.tokens)))
         del corpus, made
     examples = training_set(sighan, synthetic, schedule.tokens)
-    notify(f"{len(examples):,} pairs; each network reads {schedule.tokens:,} symbols")
+    notify(
+        _(
+            "{examples:,} pairs; each network reads {tokens:,} symbols",
+            examples=len(examples),
+            tokens=schedule.tokens,
+        )
+    )
     experiment = Experiment(examples, confusions, config, schedule, device, args.out)
 
     print(f"{'':16}{'Detection':^28}{'Correction':^28}".rstrip())

@@ -5,12 +5,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from csc_core.catalogue import _, plural
 from csc_core.confusables.proposals import one_edit_apart, sounding_alike
 from csc_core.confusables.tokens import visible
 from csc_core.errors import CscError
 from csc_core.text.lines import LINE_END
 from csc_core.text_file import MAX_BYTES, decode, read_text
-from csc_lsp.cli.terminal import counted, notify
+from csc_lsp.cli.terminal import notify
 
 _WAYS = {"sound": sounding_alike, "edit": one_edit_apart}
 _LONGEST_WORD = 100
@@ -18,10 +19,10 @@ _LONGEST_WORD = 100
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "list", metavar="FILE", help="a word at the start of each line; - for standard input"
+        "list", metavar="FILE", help=_("a word at the start of each line; - for standard input")
     )
-    parser.add_argument("--by", choices=_WAYS, help="default: both")
-    parser.epilog = "Copy the sets you want into .csc.toml, then run `csc-lsp train sets`."
+    parser.add_argument("--by", choices=_WAYS, help=_("default: both"))
+    parser.epilog = _("Copy the sets you want into .csc.toml, then run `csc-lsp train sets`.")
 
 
 def run(args: Namespace) -> int:
@@ -38,7 +39,10 @@ def run(args: Namespace) -> int:
     for members in proposed:
         print(f"  {json.dumps(members, ensure_ascii=False)},")
     print("]")
-    notify(f"{counted(len(proposed), 'set')} from {counted(len(words), 'word')}")
+    listed = plural("{count} word", "{count} words", len(words))
+    notify(
+        plural("{count} set from {words}", "{count} sets from {words}", len(proposed), words=listed)
+    )
     return 0
 
 
@@ -50,7 +54,15 @@ def _read_words(name: str) -> list[str]:
     firsts = (word for line in LINE_END.split(visible(file.text)) for word in line.split()[:1])
     words = [word for word in firsts if word.isprintable() and not word.startswith("#")]
     if not words:
-        raise CscError(f"{name}: expected a word at the start of each line, and found none")
+        raise CscError(
+            _("{name}: expected a word at the start of each line, and found none", name=name)
+        )
     if max(map(len, words)) > _LONGEST_WORD:
-        raise CscError(f"{name}: not a word list: it has a word of over {_LONGEST_WORD} characters")
+        raise CscError(
+            _(
+                "{name}: not a word list: it has a word of over {longest_word} characters",
+                name=name,
+                longest_word=_LONGEST_WORD,
+            )
+        )
     return list(dict.fromkeys(words))

@@ -6,6 +6,7 @@ The counts go to .csc/ in the project of the working folder, and replace earlier
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.project.settings_files import SETTINGS_FILE, settings_for
 from csc_core.spelling.checker import checked_languages
@@ -26,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--language",
         action="append",
         choices=list(LANGUAGES),
-        help="may be repeated; default: those whose spelling the project checks",
+        help=_("may be repeated; default: those whose spelling the project checks"),
     )
 
 
@@ -40,19 +41,30 @@ def run(args: Namespace) -> int:
     languages = [LANGUAGES[code] for code in args.language or ()] or checked_languages(settings)
     if not languages:
         raise CscError(
-            "this project checks no language's spelling; give --language, "
-            f'or set languages = ["de"] or ["ar"] in {SETTINGS_FILE}'
+            _(
+                "this project checks no language's spelling; give --language, or set languages "
+                '= ["de"] or ["ar"] in {file}',
+                file=SETTINGS_FILE,
+            )
         )
     passages = training_text(Inputs(args))
     too_few = []
     for language in languages:
         counts = count_ngrams(passages, language)
-        words = f"{counts.words.total():,} words of {language.name}"
+        words = _(
+            "{count:,} words of {language}", count=counts.words.total(), language=language.name
+        )
         if counts.words.total() < FEWEST_WORDS:
             too_few.append(words)
         else:
             file = ngrams_file(language).store(settings.root or Path(), counts.to_bytes())
-            notify(f"wrote {file} from {words}")
+            notify(_("wrote {file} from {words}", file=file, words=words))
     if too_few:
-        raise CscError(f"too little text: {', '.join(too_few)}; training takes {FEWEST_WORDS}")
+        raise CscError(
+            _(
+                "too little text: {names}; training takes {fewest_words}",
+                names=", ".join(too_few),
+                fewest_words=FEWEST_WORDS,
+            )
+        )
     return 0

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from csc_core.catalogue import plural
 from csc_core.rules import Severity
 from csc_lsp.cli.report import Report
-from csc_lsp.cli.terminal import counted, printable
+from csc_lsp.cli.terminal import printable
 
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 _DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}
@@ -27,7 +28,7 @@ def render(reports: Iterable[Report], errors: Collection[str]) -> Iterator[str]:
         level = _LEVELS.get(report.finding.severity, "notice")
         yield f"::{level} {listed}::{_escape(report.message, _DATA)}"
     if total:  # GitHub shows only ten annotations of a level for each step
-        yield f"csc-lsp: {counted(total, 'finding')} in all"
+        yield "csc-lsp: " + plural("{count} finding in all", "{count} findings in all", total)
     for error in errors:
         yield f"::error title=csc-lsp::{_escape(error, _DATA)}"
 
