@@ -12,14 +12,14 @@ from csc_core.chinese.tables.words import word_spans
 from csc_core.chinese.text.symbols import TABLES
 from csc_core.finding import Finding, Rule
 from csc_core.proofreading.homophones import Homophones
-from csc_core.proofreading.whole import WholeChecker, sentence_around
+from csc_core.proofreading.whole import WholeChecker, is_slip, sentence_around
 from csc_core.text.characters import HAN, HAN_CHARACTER
 
 SPELLINGS_FILE = TABLES / "spellings.txt"
 """On each line two spellings of one word, with `=` if both are standard, or `>` if the first is."""
 
 _SURE = 0.9
-_LEAST_USES = 2  # of the usual spelling, which must also be twice as common as the rare one
+_LEAST_USES = 2  # of the usual spelling
 
 _LATIN = re.compile(r"[A-Za-z][A-Za-z0-9]{2,}")
 _SETS_OFF = f"[{HAN}，。、；：？！\0]"
@@ -29,6 +29,7 @@ _AFTER_NAME = re.compile(f" ?{_SETS_OFF}")
 _OF_CODE = re.compile(
     "命令|指令|目[录錄]|文件|[档檔]|包|模[块組]|用[户戶]|[进進]程|服[务務]|[参參][数數]|[变變]量|變數|字段"
     "|[属屬]性|方法|函[数數式]|[对對]象|[标標][签籤]|[库庫]|[镜鏡]像|容器|前[缀綴]|[后後][缀綴]|名|[输輸]入|[执執运運]行"
+    "|模式|配置|[设設]定|工具|任[务務]|(?<![A-Za-z])[a-z]{2}"
 )
 
 
@@ -94,24 +95,29 @@ def _rare_capitals(uses_of: dict[str, int]) -> dict[str, str]:
         return {}
     usual = max(careful, key=uses_of.__getitem__)
     return {
-        form: usual
-        for form, uses in uses_of.items()
-        if uses_of[usual] >= max(_LEAST_USES, uses + 1 if form.istitle() else 2 * uses)
-        and form[1:] != usual[1:]  # ThreadLocal is a class, and threadLocal one of them
-        and not form.isupper()
-        and not (usual.isupper() and (form.istitle() or uses_of[usual] < 3 * uses))  # Uri, a class
+        form: usual for form in uses_of if _is_careless(form, usual, uses_of[form], uses_of[usual])
     }
+
+
+def _is_careless(form: str, usual: str, uses: int, usual_uses: int) -> bool:
+    if form.isupper() or form[1:] == usual[1:]:  # ThreadLocal is a class, and threadLocal one of it
+        return False
+    if form.islower():  # ssh is the command for SSH, and a form that recurs is one too
+        return uses == 1 and is_slip(uses, usual_uses) and not usual.isupper()
+    if usual.isupper() and form.istitle():  # Uri is the class for a URI
+        return False
+    return usual_uses >= max(_LEAST_USES, uses + 1)
 
 
 def _is_name(document: str, match: re.Match[str]) -> bool:
     """Whether a word stands by itself in Chinese, outside any identifier or English phrase."""
-    before, after = sentence_around(document, *match.span(), reach=6)
+    before, after = sentence_around(document, *match.span(), reach=12)
     start, end = match.span()
     return bool(
         _BEFORE_NAME.search(document, max(start - 2, 0), start)
         and _AFTER_NAME.match(document, end)
         and HAN_CHARACTER.search(before + after)
-        and not (match[0][0].islower() and _OF_CODE.search(before[-4:] + " " + after[:5]))
+        and not (match[0][0].islower() and _OF_CODE.search(before[-4:] + " " + after[:8]))
     )
 
 

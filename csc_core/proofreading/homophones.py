@@ -68,7 +68,8 @@ class Homophones:
         rare = {
             written
             for written, word in {(document[start:end], word) for start, end, word in found}
-            if _is_rare(word, uses[written], document.count(word)) and _is_unknown(written, word)
+            if _is_slip(written, word, uses[written], document.count(word))
+            and _is_unknown(written, word)
         }
         for start, end, word in found:
             if document[start:end] in rare and _stands_apart(document, start, end):
@@ -88,14 +89,16 @@ class Homophones:
                         yield start, start + size, near[0]
 
 
-def _is_rare(word: str, misspelt: int, right: int) -> bool:
+def _is_slip(written: str, word: str, misspelt: int, right: int) -> bool:
     """Whether so many misspellings are slips, beside so many uses of the word itself.
 
     A form that the document prefers is somebody or something else. So is what merely sounds like
-    a short, ordinary word that the document does not use.
+    a short word that the document does not use, if that is an ordinary word, or a name with the
+    same surname.
     """
     if not right:
-        return misspelt <= 2 and (len(word) > 3 or not _log_count(word))
+        is_relative = len(word) == 2 and written[0] == word[0]
+        return misspelt <= 2 and (len(word) > 3 or not (is_relative or _log_count(word)))
     return misspelt <= 2 or right >= 2 * misspelt
 
 
@@ -108,7 +111,7 @@ def _is_unknown(written: str, word: str) -> bool:
     if counts[min(len(word), ORDER) - 1].min() >= _SEEN or _log_count(written):
         return False
     (wrong,) = (mine for mine, right in zip(written, word, strict=True) if mine != right)
-    return len(word) > 3 or _log_count(wrong) < _COMMON
+    return (len(word) > 3 and wrong != written[-1]) or _log_count(wrong) < _COMMON
 
 
 def _log_count(word: str) -> float:

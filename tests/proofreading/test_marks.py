@@ -158,7 +158,10 @@ def test_habits_and_syntax_are_no_slips(language, source):
 
 @cases(
     ("用 GitHub 和 GitHub，不用 Github。", "用 GitHub 和 GitHub，不用 GitHub。"),
-    ("写 CSS，改 CSS，删 CSS，看 css 吧。", "写 CSS，改 CSS，删 CSS，看 CSS 吧。"),
+    ("连 WiFi，断 WiFi，搜 WiFi，关 wifi 吧。", "连 WiFi，断 WiFi，搜 WiFi，关 WiFi 吧。"),
+    ("写 HTML，改 HTML，看 HTMl 吧。", "写 HTML，改 HTML，看 HTML 吧。"),
+    "有 SSH，学 SSH，懂 SSH，通过 ssh 登录。",
+    "一个 URI，两个 URI，三个 URI，返回 Uri 即可。",
     ("登录账号，切换账号，注销帐号。", "登录账号，切换账号，注销账号。"),
     ("登入帳號，切換帳號，登出賬號。", "登入帳號，切換帳號，登出帳號。"),
     "用 Github 和 Github 和 Github，不用 GitHub。",
@@ -182,6 +185,8 @@ def test_consistency_within_a_document(source, expected):
     "他的生肖炎帝也知道。",
     "這時蕭炎走了進來。",
     "肖炎来了，肖炎走了，肖炎又来了。",
+    ("萧炎笑了，萧言没有回头。", "萧炎笑了，萧炎没有回头。"),
+    "南朝的萧衍是另一个人。",
     "林动和林栋是两个人。",
 )
 def test_consistency_with_the_dictionary(source, expected):
