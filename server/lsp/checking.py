@@ -19,7 +19,7 @@ from csc_core.project.baseline import without_dismissed
 from csc_core.project.settings_files import is_excluded
 from csc_core.rules import CHINESE_RULES
 from csc_core.settings import Settings
-from csc_core.text_file import MAX_BYTES
+from csc_core.text_file import MAX_BYTES, read_text
 from csc_lsp.lsp.configuration import Configuration
 from csc_lsp.lsp.document import Document
 from csc_lsp.lsp.model_choice import ModelChoice
@@ -32,7 +32,21 @@ _T = TypeVar("_T")
 _Args = TypeVarTuple("_Args")
 
 _TOO_LARGE = N_("{name}: too large: the limit is {size} MB")
-engine_for = lru_cache(maxsize=8)(Engine)  # open documents may have different settings
+
+
+@lru_cache(maxsize=8)  # open documents may have different settings
+def engine_for(settings: Settings) -> Engine:
+    from csc_core.project.cache import shared_cache
+
+    return Engine(settings, cache=shared_cache())
+
+
+def _holds(path: Path | None, text: str) -> bool:
+    """Whether a file holds just this text. No other text may leave a trace in the cache."""
+    try:
+        return path is not None and path.is_file() and read_text(path).text == text
+    except (CscError, OSError):
+        return False
 
 
 class Checking:
@@ -85,10 +99,20 @@ class Checking:
         if len(whole) > MAX_BYTES // 4 and len(whole.encode()) > MAX_BYTES:
             return [], [_(_TOO_LARGE, name=document.name, size=MAX_BYTES // 10**6)]
         has_han = bool(HAN_CHARACTER.search(source))
-        usable, failures = await self.usable(settings, document.path, has_han=has_han)
+        path, language = document.path, document.language
+        is_saved = document.last_edit is None and await asyncio.to_thread(_holds, path, source)
+        if is_saved:
+            known = engine_for(settings).cached
+            if (
+                found := await asyncio.to_thread(known, source, [(0, len(source), language)])
+            ) is not None:
+                # The model is to be ready for the first keystroke.
+                self._reporter.in_background(self.usable(settings, path, has_han=has_han))
+                return found, []
+        usable, failures = await self.usable(settings, path, has_han=has_han)
         try:
-            engine = engine_for(usable)
-            return await self.on_worker(engine.check, source, document.language, progress), failures
+            check = partial(engine_for(usable).check, on_disk=is_saved)
+            return await self.on_worker(check, source, language, progress), failures
         except CheckError as error:
             return error.findings, [*failures, *map(str, error.causes)]
         except CscError as error:

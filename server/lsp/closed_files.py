@@ -12,7 +12,7 @@ from csc_core.catalogue import N_, _
 from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.containers import Container, open_container
 from csc_core.errors import CheckError, CscError, describe_crash
-from csc_core.finding import Finding, Progress
+from csc_core.finding import Finding, Progress, Source
 from csc_core.project.baseline import without_dismissed
 from csc_core.settings import Settings
 from csc_core.text_file import read_bytes
@@ -57,7 +57,8 @@ async def check_files(
         return [(settings, list(group)) for settings, group in groups]
 
     def check(settings: Settings, files: list[Container], failures: list[str]) -> None:
-        outcomes = _many(engine_for(settings), files, progress)
+        sources = [Source(file.text, file.sections, on_disk=True) for file in files]
+        outcomes = engine_for(settings).check_many(sources, progress)
         for file, outcome in zip(files, outcomes, strict=True):
             results.append(_result(file, outcome, counting))
             results[-1].failures += failures
@@ -67,14 +68,6 @@ async def check_files(
         usable, failures = await checking.usable(settings, files[0].path, has_han=has_han)
         await checking.on_worker(check, usable, files, failures)
     return results
-
-
-def _many(engine, files, progress):
-    for file in files:
-        try:
-            yield engine.check_sections(file.text, file.sections, progress)
-        except CscError as error:
-            yield error
 
 
 def _result(file: Container, outcome: list[Finding] | CscError, counting: Counting) -> Result:

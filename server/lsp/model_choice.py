@@ -43,7 +43,7 @@ class ModelChoice:
         self._chosen: dict[tuple[str, str, bool], _Choice] = {}
         self._in_use = _Choice("small", "auto")
         self._lacks_encoder = False
-        self._downloading = asyncio.Lock()
+        self._choosing, self._downloading = asyncio.Lock(), asyncio.Lock()
         self._percent: int | None = None  # None unless a download is under way
         self._failure: ModelError | None = None  # of the last download
 
@@ -53,14 +53,13 @@ class ModelChoice:
             self._lacks_encoder = False
             self._chosen.clear()
         key = settings.model, settings.device, may_download
-        if key not in self._chosen:
+        async with self._choosing:
             try:
-                self._chosen[key] = await self._choose(*key)
+                self._in_use = self._chosen[key] = self._chosen.get(key) or await self._choose(*key)
             except ModelError as error:
                 self._reporter.status("error", settings.model, settings.device, message=str(error))
                 self._tell(str(error), lsp.MessageType.Error, error)
                 raise
-        self._in_use = self._chosen[key]
         self._show_status()
         return replace(settings, model=self._in_use.name)
 

@@ -180,3 +180,24 @@ async def test_dismissing_and_the_baseline(start, tmp_path):
     baseline.write_text("{")
     await comes_to_show(client, a=2, b=2)
     await client.told("cannot be read")
+
+
+async def test_only_what_is_on_disk_is_cached_and_then_needs_no_model(start, tmp_path):
+    file = write(tmp_path / "p", {"a.md": TYPO}) / "a.md"
+    first = await start()
+    await first.initialize({"model": "small"})
+    assert await first.open("untitled:1", TYPO).flagged() == ["问提"]
+    buffer = first.open(file, f"甲。{TYPO}")  # as after an editor has restored unsaved changes
+    assert await buffer.flagged() == ["问提"]
+    buffer.edit(0, 2, "")
+    assert await buffer.flagged() == ["问提"]
+    assert not (tmp_path / "home" / "cache").exists()
+    buffer.notify("didSave")
+    await buffer.diagnostics()
+
+    second = await start()
+    await second.initialize({"model": "small"})
+    assert await second.open(file, TYPO).flagged() == ["问提"]
+    await second.heard("csc/status", lambda status: status["state"] == "ready")
+    heard = [m for m in second.received if m.get("method") in (PUBLISH, "csc/status")]
+    assert heard[-1]["method"] == "csc/status"
