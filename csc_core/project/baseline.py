@@ -25,7 +25,9 @@ FORMAT = 1
 # keep entries apart, and each file's entries spread over a few of the gaps.
 _GAPS, _GAPS_OF_A_FILE = 256, 16
 _NOTE = "Findings that csc-lsp hides. The numbered lines keep them apart, so that git can merge."
-_CONFLICT_MARKER = re.compile(r"(?m)^([<=>|])\1{6}.*")
+_CONFLICT = re.compile(
+    r"(?ms)^<{7}[^\n]*+(?P<ours>.*?)(?:^\|{7}.*?)?^={7}(?P<theirs>.*?)^>{7}[^\n]*+"
+)
 
 
 class Entry(NamedTuple):
@@ -150,10 +152,15 @@ def _read(baseline: Path, _version: object) -> Mapping[str, Collection[Entry]]:
 
 def _parse(baseline: Path, text: str) -> set[Entry]:
     """Both sides of a merge conflict count, so writing the file again settles it."""
+    sides = {_CONFLICT.sub(rf"\g<{side}>", text) for side in ("ours", "theirs")}
+    return {entry for side in sides for entry in _entries_in(baseline, side)}
+
+
+def _entries_in(baseline: Path, text: str) -> set[Entry]:
     if not text.strip():
         return set()
     try:
-        document = json.loads(_CONFLICT_MARKER.sub("", text))
+        document = json.loads(text)
         if document["version"] > FORMAT:
             raise CscError(
                 _(

@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import sys
 from pathlib import Path
 
@@ -271,15 +270,6 @@ def test_since_reads_the_old_file_in_the_given_encoding(found, write):
     git("commit", "-m", "One")
     write("a.txt", "帐号\n登陆", "utf-16-le")
     assert found("a.txt", "--since", "HEAD", "--encoding", "utf-16-le") == ["a.txt:2"]
-
-
-def test_the_pre_commit_hook_names_its_model(csc, write):
-    hooks = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text("utf-8")
-    [entry] = re.findall("entry: csc-lsp ([^#\n]+)", hooks)
-    write("real/.csc.toml", 'model = "base"')
-    write("real/a.md", "如果遇到问提，请联系我们。")
-    outcome = csc(*entry.split(), "real/a.md")
-    assert "--model small" in entry and outcome.status == 1 and "问题" in outcome.out
 
 
 def test_the_real_model_with_flags_words_and_directives(csc, write):

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from repositories import commit_all
 
 from csc_lsp.cli.dispatch import dispatch
 
@@ -113,3 +114,25 @@ def test_a_link_to_the_file_itself_follows_its_heading(csc, write):
     file = write("a.md", "# 帐号\n\n[甲](a.md#帐号) [乙](b.md#帐号)\n")
     assert csc("fix", "a.md", stdin=b"y\n").status == 0
     assert file.read_text("utf-8") == "# 账号\n\n[甲](a.md#账号) [乙](b.md#帐号)\n"
+
+
+def test_all_like_this_goes_on_in_later_files(csc, write):
+    files = write("a.md", "帐号，登陆，帐号"), write("b.md", "登陆，帐号")
+    assert csc("fix", ".", stdin=b"a\nn\nn\n").status == 1
+    assert [file.read_text("utf-8") for file in files] == ["账号，登陆，账号", "登陆，账号"]
+
+
+def test_a_correction_can_be_typed(csc, write):
+    file = write("a.txt", "请先输入你的帐号，然后再点击按钮登陆。", "gbk")
+    answers = "e\n\ne\n😀\ne\n\x1b[A\ne\n用户名（ID）\r\n没按 e\nn\n"
+    outcome = csc("fix", "a.txt", "--encoding", "gbk", stdin=answers.encode())
+    assert "lacks" in outcome.err and "control character" in outcome.err
+    assert file.read_text("gbk") == "请先输入你的用户名（ID），然后再点击按钮登陆。"
+
+
+def test_only_changed_lines_are_offered(csc, write):
+    write("a.md", "旧的帐号\n")
+    commit_all()
+    file = write("a.md", "旧的帐号\n新的帐号\n")
+    assert csc("fix", ".", "--since", "HEAD", stdin=b"y\ny\n").status == 0
+    assert file.read_text("utf-8") == "旧的帐号\n新的账号\n"
