@@ -1,4 +1,4 @@
-"""Write the settings' JSON schema and VS Code's settings: python tools/manifests.py
+"""Write the settings' JSON schema and VS Code's settings and texts: python tools/manifests.py
 
 They come from the fields of `Settings`, the rule table and the message catalogue.
 """
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from messages import extension_texts
 
 from csc_core.catalogue import ENGLISH, N_, SIMPLIFIED, TRADITIONAL, translations
 from csc_core.rules import Rule
@@ -17,11 +18,7 @@ from csc_core.validation import choices
 
 ROOT = Path(__file__).parents[1]
 EXTENSION = ROOT / "editors" / "vscode"
-_NLS_FILES = {
-    ENGLISH: "package.nls.json",
-    SIMPLIFIED: "package.nls.zh-cn.json",
-    TRADITIONAL: "package.nls.zh-tw.json",
-}
+_LOCALES = {SIMPLIFIED: "zh-cn", TRADITIONAL: "zh-tw"}
 _EXTENSION_TEXTS = {
     "displayName": N_("Chinese Spell Checker (csc-lsp)"),
     "description": N_(
@@ -32,12 +29,18 @@ _EXTENSION_TEXTS = {
         "In Restricted Mode, the workspace's VS Code settings cannot choose the server's "
         "path, the model folder or Hunspell dictionaries."
     ),
+    "command.checkWorkspace": N_("Check Workspace"),
+    "command.checkFolder": N_("Check Folder for Typos"),
+    "command.pickDownload": N_("Download the Model"),
+    "command.showMenu": N_("Show Menu"),
+    "command.install": N_("Install Server"),
     "command.restart": N_("Restart Server"),
     "command.showLog": N_("Show Log"),
     "path": N_(
-        "The `csc-lsp` command: a name on `PATH`, or a path. `~` is your home folder. A "
+        "Your own `csc-lsp` command: a name on `PATH`, or a path. `~` is your home folder. A "
         "relative path starts at the first workspace folder, and is used only if you trust "
-        "the workspace."
+        "the workspace. If empty, the server that the extension installed is used, or else "
+        "`csc-lsp` on `PATH`."
     ),
 }
 _PRECEDENCE = N_(
@@ -55,8 +58,12 @@ def generated() -> Iterator[tuple[Path, str]]:
     own = {"csc.path": section["properties"]["csc.path"]}
     section["properties"] = own | {f"csc.{key}": _vscode_setting(key) for key in KEYS}
     yield EXTENSION / "package.json", _dumped(manifest)
-    for language, name in _NLS_FILES.items():
-        yield EXTENSION / name, _dumped(_vscode_texts(language))
+    yield EXTENSION / "package.nls.json", _dumped(_vscode_texts(ENGLISH))
+    for language, locale in _LOCALES.items():
+        yield EXTENSION / f"package.nls.{locale}.json", _dumped(_vscode_texts(language))
+        said = translations(language)
+        bundle = {text: said.get(text, text) for text in sorted(extension_texts())}
+        yield EXTENSION / "l10n" / f"bundle.l10n.{locale}.json", _dumped(bundle)
 
 
 def _schema(key: str) -> Json:

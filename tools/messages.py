@@ -5,6 +5,7 @@ Simplified one. Entries are sorted and name no source line, so that changes merg
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,7 +20,13 @@ _MARKS = {"_": 0, "N_": 0, "plural": 1}  # each with the argument that is transl
 
 def marked_texts() -> set[str]:
     files = (f for folder in ("csc_core", "server", "tools") for f in (ROOT / folder).rglob("*.py"))
-    return {text for file in files for text in _marked_in(file)}
+    return {text for file in files for text in _marked_in(file)} | extension_texts()
+
+
+def extension_texts() -> set[str]:
+    files = (ROOT / "editors" / "vscode" / "src").rglob("*.ts")
+    code = "".join(file.read_text(encoding="utf-8") for file in files)
+    return set(re.findall(r'l10n\.t\(\s*"(.+?)"', code))
 
 
 def _marked_in(file: Path) -> Iterator[str]:

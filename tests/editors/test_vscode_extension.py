@@ -4,8 +4,11 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
+import socket
 import subprocess
+import sysconfig
 from contextlib import contextmanager
 
 from prerequisites import missing
@@ -38,9 +41,8 @@ GUIDE = """\
 
 如果遇到问提，请及时联系我们。
 """
+# None of the extension's own.
 USER_SETTINGS = {
-    "csc.model": "small",
-    "csc.device": "cpu",
     "chat.disableAIFeatures": True,
     "editor.fontFamily": "WenQuanYi Micro Hei Mono",
     "editor.fontSize": 18,
@@ -59,6 +61,16 @@ USER_SETTINGS = {
 }
 # Either would stop all checking, so squiggles in Restricted Mode show that both are ignored.
 WORKSPACE_SETTINGS = {"csc.path": "./absent/csc-lsp", "csc.model": "./absent"}
+MULTI_ROOT = {
+    "both.code-workspace": {"folders": [{"path": "strict"}, {"path": "lenient"}]},
+    "strict/strict.md": GUIDE,
+    "lenient/lenient.md": GUIDE,
+    "lenient/.vscode/settings.json": {"csc.words": ["己经"]},
+}
+LAUNCHER = f"""#!/bin/sh
+echo $$ >"$0.pid"
+exec {shlex.quote(sysconfig.get_path("scripts"))}/csc-lsp "$@"
+"""
 
 
 def write(folder, files):
@@ -70,11 +82,17 @@ def write(folder, files):
 
 
 @contextmanager
-def vscode(home, vsix):
+def vscode(home, vsix, hub):
     """Install the extension and serve VS Code on loopback. Yields its URL."""
     write(home, {"data/User/settings.json": USER_SETTINGS})
     command = [program("code-server"), "--user-data-dir=data", "--extensions-dir=extensions"]
-    env = environment(home) | {"EXTENSIONS_GALLERY": "{}", "SHELL": "/bin/sh"}
+    env = environment(home) | {"EXTENSIONS_GALLERY": "{}", "SHELL": "/bin/sh", "HF_ENDPOINT": hub}
+    del env["HF_HUB_OFFLINE"]
+    env["PATH"] = os.pathsep.join(
+        folder
+        for folder in env["PATH"].split(os.pathsep)
+        if not any(shutil.which(name, path=folder) for name in ("csc-lsp", "uv"))
+    )
     write(home, {".profile": f"export PATH={shlex.quote(env['PATH'])}"})  # it asks a login shell
     options = {"cwd": home, "env": env}
     # code-server's launcher splits its arguments at spaces, so paths are relative.
@@ -97,24 +115,30 @@ def vscode(home, vsix):
         server.wait()
 
 
-def test_vscode_shows_the_typo_and_applies_the_fix(tmp_path):
+def test_a_new_user_gets_from_the_vsix_to_a_fixed_typo(tmp_path):
     vsix = EXTENSION / "csc-lsp.vsix"
     if not vsix.exists():
         missing("needs the built extension: source .ci/editors")
-    chromium = program("chromium")
     project = tmp_path / "project"
     write(project, FORMATS | {"guide.md": GUIDE, "cells.ipynb": NOTEBOOK})
     write(project, {".vscode/settings.json": WORKSPACE_SETTINGS})
     (project / "crlf.md").write_bytes(WRONG)
     subprocess.run([program("git"), "init", "--quiet", project], check=True)
 
-    with vscode(tmp_path / "home", vsix) as url:
-        session = EXTENSION / "test" / "session.mjs"
-        subprocess.run(
-            [program("node"), session, chromium, url, project, *FORMATS],
-            cwd=tmp_path,
-            check=True,
-            timeout=5 * PATIENCE,
-        )
+    (project / "part").mkdir()
+    write(tmp_path, MULTI_ROOT | {"launcher": LAUNCHER})
+    (tmp_path / "launcher").chmod(0o755)
+
+    home, session = tmp_path / "home", EXTENSION / "test" / "session.mjs"
+    with socket.socket() as hub:
+        hub.bind(("127.0.0.1", 0))  # it does not listen, so it refuses every connection
+        with vscode(home, vsix, f"http://127.0.0.1:{hub.getsockname()[1]}") as url:
+            subprocess.run(
+                [program("node"), session, url, home / "data" / "User", *FORMATS],
+                cwd=tmp_path,
+                env=os.environ | {"CHROMIUM": program("chromium")},
+                check=True,
+                timeout=5 * PATIENCE,
+            )
 
     assert (project / "crlf.md").read_bytes() == re.sub(b"\r(?!\n)", b"\r\n", RIGHT)  # its way

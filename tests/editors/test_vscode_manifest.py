@@ -5,6 +5,7 @@ import re
 
 import pytest
 from manifests import generated
+from messages import extension_texts
 from real_editors import EDITORS
 
 EXTENSION = EDITORS / "vscode"
@@ -22,14 +23,19 @@ def test_the_generated_files_are_current():
 @pytest.mark.parametrize(
     "strings", ["package.nls.json", "package.nls.zh-cn.json", "package.nls.zh-tw.json"]
 )
-def test_the_manifest_is_translated(strings):
+def test_the_manifest_has_all_its_texts(strings):
     assert set(re.findall(r'"%(.+?)%"', read("package.json"))) == set(json.loads(read(strings)))
 
 
-def test_the_code_is_translated():
-    code = "".join(read(file) for file in (EXTENSION / "src").glob("*.ts"))
-    chinese = json.loads(read("l10n/bundle.l10n.zh-cn.json"))
-    assert set(re.findall(r'l10n\.t\(\s*"(.+?)"', code)) == set(chinese)
+@pytest.mark.parametrize("locale", ["zh-cn", "zh-tw"])
+def test_no_text_is_left_in_english(locale):
+    code = "".join(read(file) for file in (EXTENSION / "src").rglob("*.ts"))
+    assert not re.search(r'l10n\.t\(\s*[^"\s]', code), "the catalogue takes only literals"
+    bundle = json.loads(read(f"l10n/bundle.l10n.{locale}.json"))
+    assert [text for text in extension_texts() if bundle[text] == text] == []
+    english = json.loads(read("package.nls.json"))
+    chinese = json.loads(read(f"package.nls.{locale}.json"))
+    assert [name for name, text in english.items() if chinese[name] == text] == []
 
 
 def test_the_lock_file_names_no_registry():

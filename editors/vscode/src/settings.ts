@@ -1,8 +1,6 @@
 import { homedir } from "node:os";
 import * as path from "node:path";
-import { type Uri, workspace } from "vscode";
-
-const DEFAULT_COMMAND = "csc-lsp";
+import { ConfigurationTarget, type Uri, workspace } from "vscode";
 
 /** The server's settings that the user has set. Defaults are left to the server. */
 export function chosenSettings(scope?: Uri): Record<string, unknown> {
@@ -15,14 +13,25 @@ export function chosenSettings(scope?: Uri): Record<string, unknown> {
   return Object.fromEntries(keys.map((key) => [key, section.get(key)]));
 }
 
-/** The server's command: a name to look up on PATH, or an absolute path. */
-export function serverCommand(): string {
-  const chosen = workspace.getConfiguration("csc").get<string>("path") || DEFAULT_COMMAND;
-  const command = chosen.replace(/^~(?=[\\/])/, homedir);
+/** Change a setting where it is set now, so that the change takes effect; else for the user. */
+export function change(key: string, value: unknown, scope?: Uri): Thenable<void> {
+  const section = workspace.getConfiguration("csc", scope);
+  const set = section.inspect(key);
+  if (set?.workspaceFolderValue !== undefined) {
+    return section.update(key, value, ConfigurationTarget.WorkspaceFolder);
+  }
+  return section.update(key, value, set?.workspaceValue === undefined);
+}
+
+/** What `csc.path` names, if anything: a name to look up on PATH, or an absolute path. */
+export function chosenCommand(): string | undefined {
+  const chosen = workspace.getConfiguration("csc").get<string>("path") ?? "";
+  // Windows' "Copy as path" adds the quotes.
+  const command = chosen.trim().replace(/^"(.*)"$/, "$1").replace(/^~(?=[\\/])/, homedir);
   if (path.isAbsolute(command) || path.basename(command) === command) {
-    return command;
+    return command || undefined;
   }
   // A relative path names a program in the workspace, even when it comes from the user's settings.
   const folder = workspace.isTrusted ? workspace.workspaceFolders?.[0] : undefined;
-  return folder ? path.resolve(folder.uri.fsPath, command) : DEFAULT_COMMAND;
+  return folder && path.resolve(folder.uri.fsPath, command);
 }

@@ -1,69 +1,62 @@
-// A user's session in VS Code. tests/editors/test_vscode_extension.py sets it up and runs it:
-//   node session.mjs CHROMIUM URL PROJECT FILE...
-// It leaves vscode.png, or failure.png, in the current folder.
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { chromium } from "playwright-core";
+// A new user's session in VS Code. tests/editors/test_vscode_extension.py sets it up and runs it:
+//   CHROMIUM=PROGRAM node session.mjs URL USER_FOLDER FILE...
+// The current folder holds the projects, and gets vscode.png.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFile, rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { join, resolve } from "node:path";
+import { editor, exactly, firstFix, menu, notices, open, page, perform } from "./workbench.mjs";
+import { press, row, run, squiggles, status, statusIs } from "./workbench.mjs";
 
-const [executablePath, url, project, ...formats] = process.argv.slice(2);
+const [url, user, ...formats] = process.argv.slice(2);
 const TYPO = "如果遇到问提，请及时联系我们。";
+const storage = join(user, "globalStorage", "csc-lsp.csc-lsp");
 
-const browser = await chromium.launch({
-  executablePath,
-  args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
-const page = await browser.newPage({ viewport: { width: 900, height: 480 } });
-page.setDefaultTimeout(90_000);
-const editor = page.locator(".part.editor");
-const status = page.locator('[id="csc-lsp.csc-lsp.status"]');
-
-async function pick(query, label = query) {
-  await page.keyboard.press("F1");
-  await page.locator(".quick-input-box input").fill(query);
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+async function editJson(file, changes) {
+  const old = JSON.parse(await readFile(file, "utf8"));
+  await writeFile(file, JSON.stringify({ ...old, ...changes }));
+  return old;
 }
+const configureUser = (changes) => editJson(join(user, "settings.json"), changes);
+const configureProject = (all) => writeFile("project/.vscode/settings.json", JSON.stringify(all));
+const problems = (count) =>
+  page.locator(`[id="status.problems"] [aria-label*="Warnings: ${count}"]`).waitFor();
 
-const run = (command) => pick(`>${command}`, command);
-
-async function open(file) {
-  await pick(file);
-  await editor.locator(".tab.active", { hasText: file }).waitFor();
-}
-
-/** Wait for so many squiggles. By default anywhere: a notebook floats outside the editor. */
-async function squiggles(count, place = page) {
-  const all = place.locator(".squiggly-warning:visible");
-  await all.nth(count).waitFor({ state: "detached" });
-  if (count > 0) {
-    await all.nth(count - 1).waitFor();
-  }
-}
-
-/** Go to the next squiggle and open its quick fixes. The first must hold the suggestion. */
-async function firstFix(suggestion) {
-  await page.keyboard.press("Alt+F8");
-  await page.locator(".marker-widget", { hasText: suggestion }).waitFor();
+/** The notification centre lists every notice, also those whose toast has gone. */
+async function allNotices(check) {
+  await run("Notifications: Show Notifications");
+  await page.locator(".notifications-center.visible").waitFor();
+  await check();
   await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+.");
-  const fix = page.locator(".action-widget .monaco-list-row.focused", { hasText: suggestion });
-  await fix.waitFor();
 }
 
-const configure = (settings) =>
-  writeFile(join(project, ".vscode", "settings.json"), JSON.stringify(settings));
-
-const steps = {
-  async "underlines and fixes a typo in Restricted Mode"() {
-    await page.goto(`${url}?folder=${encodeURIComponent(project)}`);
+await perform({
+  async "installs the server with one click, and fixes a typo, in Restricted Mode"() {
+    await page.goto(`${url}?folder=${encodeURIComponent(resolve("project"))}`);
     await page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor();
+    await press("Install");
+    await notices.filter({ hasText: "Installing the csc-lsp server" }).waitFor();
     await open("crlf.md");
     await squiggles(1);
-    await status.filter({ hasText: "CSC small · cpu" }).waitFor();
     await firstFix("问题");
     await page.keyboard.press("Enter");
     await squiggles(0);
     await page.keyboard.press("Control+s");
     await editor.locator(".tab.dirty").waitFor({ state: "detached" });
+  },
+
+  async "says that small stands in, and asks the server for base again"() {
+    await statusIs("CSC small · cpu");
+    await status.locator(".codicon-warning").waitFor();
+    await allNotices(() => notices.filter({ hasText: "small model" }).waitFor());
+    await run("Notifications: Clear All Notifications");
+    await run("CSC: Download the Model");
+    await row("Hugging Face").click();
+    await notices.filter({ hasText: "127.0.0.1" }).waitFor();
+    await run("Notifications: Clear All Notifications");
+    await menu("Model", /^\s*small/);
+    await status.locator(".codicon-check").waitFor();
   },
 
   async "checks the prose of each format, and of notebook cells"() {
@@ -75,32 +68,68 @@ const steps = {
     }
   },
 
-  async "checks an untitled buffer"() {
-    await run("File: New Untitled Text File");
-    await editor.locator(".tab.active", { hasText: "Untitled" }).waitFor();
-    await page.keyboard.insertText(TYPO);
+  async "checks untitled buffers, which are discarded and saved without an error"() {
+    for (const end of ["View: Revert and Close Editor", "File: Save As"]) {
+      await run("File: New Untitled Text File");
+      await editor.locator(".tab.active", { hasText: "Untitled" }).waitFor();
+      await page.keyboard.insertText(TYPO);
+      await squiggles(1);
+      await run(end);
+    }
+    await row("..").waitFor();
+    await page.locator(".quick-input-box input").fill(resolve("project/part/saved.txt"));
+    await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+    await editor.locator(".tab.active", { hasText: "saved.txt" }).waitFor();
     await squiggles(1);
-    await run("View: Revert and Close Editor");
+    await allNotices(async () => assert.deepEqual(await notices.allInnerTexts(), []));
+    await editor.locator(".tab.active").click({ button: "middle" });
   },
 
-  async "uses the workspace's path once trusted, and says what to do about a missing command"() {
+  async "uses the workspace's path once trusted, and names the setting if it is wrong"() {
     await run("Workspaces: Manage Workspace Trust");
     await page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ }).first().click();
     await status.locator(".codicon-error").waitFor();
     await page.keyboard.press("Escape");
-    await run("Notifications: Show Notifications"); // VS Code does not always show a toast
-    await page.locator(".notifications-center", { hasText: /Cannot find .*absent.csc-lsp/ }).waitFor();
-    await run("Notifications: Clear All Notifications");
-    await configure({});
+    await allNotices(async () => {
+      await notices.filter({ hasText: /Cannot find .*absent.csc-lsp.*csc\.path/ }).waitFor();
+      for (const program of ["false", "cat"]) {
+        await configureProject({ "csc.path": program });
+        await notices.filter({ hasText: new RegExp(`/${program}” does not run.*csc.path`) }).waitFor();
+        await exactly(1, notices);
+      }
+      await notices.getByText("Set Path").click();
+      await page.locator('.settings-editor [data-key="csc.path"]').waitFor();
+    });
+    await configureProject({});
     await open("guide.md");
     await squiggles(2);
+    await allNotices(() => exactly(0, notices));
   },
 
-  async "follows a change of settings"() {
-    await configure({ "csc.words": ["己经"] });
-    await squiggles(1);
-    await configure({});
+  async "keeps a path in the User settings when another of them changes"() {
+    await configureUser({ "csc.path": resolve("launcher") });
+    await editor.locator(".squiggly-warning").first().waitFor({ state: "detached" });
     await squiggles(2);
+    const server = Number(await readFile("launcher.pid", "utf8"));
+    await configureUser({ "csc.words": ["己经"] });
+    await squiggles(1);
+    await configureUser({ "csc.words": undefined });
+    await squiggles(2);
+    process.kill(server, 0); // throws if it has gone
+  },
+
+  async "pauses, and shows what is excluded or turned off"() {
+    await menu("Pause");
+    await statusIs("paused");
+    await squiggles(0);
+    await menu("Resume");
+    await squiggles(2);
+    await configureProject({ "csc.exclude": ["guide.md"] });
+    await statusIs("excluded");
+    await configureProject({ "csc.disable": ["order"] });
+    await status.locator(".codicon-filter").waitFor();
+    await configureProject({});
+    await status.locator(".codicon-filter").waitFor({ state: "detached" });
   },
 
   async "checks the commit box"() {
@@ -109,6 +138,8 @@ const steps = {
     await box.click();
     await page.keyboard.insertText(TYPO);
     await squiggles(1, box);
+    await page.keyboard.press("Control+a");
+    await page.keyboard.press("Delete");
     await run("View: Toggle Primary Side Bar Visibility");
   },
 
@@ -118,29 +149,79 @@ const steps = {
     await firstFix("问题");
     await page.screenshot({ path: "vscode.png" });
     await page.keyboard.press("Escape");
+    await configureUser({ "csc.path": undefined });
   },
 
-  async "restarts the server and shows the log"() {
-    const starts = page.locator(".part.panel .view-line", { hasText: "--stdio" });
-    await run("CSC: Show Log");
-    await starts.first().waitFor();
-    await run("View: Clear Output");
-    await starts.first().waitFor({ state: "detached" });
-    await run("CSC: Restart Server");
-    await starts.waitFor();
-    await status.filter({ hasText: "CSC small · cpu" }).waitFor();
+  async "upgrades an older server unasked, and keeps the folders of a workspace apart"() {
+    const receipt = join(storage, "venv", "installed.json");
+    const { id } = await editJson(receipt, { id: "older" });
+    await page.goto(`${url}?workspace=${encodeURIComponent(resolve("both.code-workspace"))}`);
+    await statusIs(/^\s*CSC/);
+    await open("strict.md");
     await squiggles(2);
+    assert.equal((await editJson(receipt, {})).id, id);
+    await open("lenient.md");
+    await squiggles(1);
+    await run("View: Close All Editors");
   },
-};
 
-try {
-  for (const [name, step] of Object.entries(steps)) {
-    console.log(`${process.uptime().toFixed()} s: ${name}`);
-    await step();
-  }
-} catch (error) {
-  await page.screenshot({ path: "failure.png" });
-  throw error;
-} finally {
-  await browser.close();
-}
+  async "checks a folder from its menu, and the workspace from the palette"() {
+    await run("View: Show Explorer");
+    await page.locator(".explorer-item", { hasText: /^lenient$/ }).click({ button: "right" });
+    const entry = page.getByRole("menuitem", { name: "Check Folder for Typos" });
+    await entry.hover();
+    await page.keyboard.press("Enter");
+    await problems(1);
+    await run("CSC: Check Workspace");
+    await problems(3);
+    await run("Notifications: Clear All Notifications");
+  },
+
+  async "cancels an install, refuses a file that was changed, and tries again"() {
+    const asked = [];
+    const index = createServer((request, response) => {
+      asked.push(request.url);
+      if (request.url.endsWith(".whl")) {
+        response.end("not uv");
+      } else if (asked.length > 1) {
+        response.end(wheels.map((name) => `<a href="../../files/${name}">`).join(""));
+      } // the first request is never answered
+    });
+    const code = await readFile(new URL("../src/install/uv.ts", import.meta.url), "utf8");
+    const version = /VERSION = "(.+)"/.exec(code)[1];
+    const wheels = [...code.matchAll(/"(\w*linux[\w.]+)",/g)].map(
+      ([, tag]) => `uv-${version}-py3-none-${tag}.whl`,
+    );
+    index.listen(0, "127.0.0.1").unref();
+    async function asking(count) {
+      while (asked.length < count) {
+        await once(index, "request", { signal: AbortSignal.timeout(90_000) });
+      }
+    }
+    async function chooseIndex() {
+      await row("Another index").click();
+      await page.locator(".quick-input-message", { hasText: "package index" }).waitFor();
+      await page.keyboard.insertText(`http://127.0.0.1:${index.address().port}/simple`);
+      await page.keyboard.press("Enter");
+      await row("CPU").click();
+    }
+
+    await rm(storage, { recursive: true });
+    await menu("Restart Server");
+    await press("Options");
+    await chooseIndex();
+    await asking(1);
+    await press("Cancel");
+    await statusIs("Install CSC");
+    await status.click();
+    await chooseIndex();
+    const refusal = notices.filter({ hasText: "does not match its checksum" });
+    await refusal.waitFor();
+    await press("Retry");
+    await asking(5);
+    await refusal.waitFor();
+    await press("Show Log");
+    await page.locator(".part.panel .view-line").first().waitFor();
+    index.closeAllConnections();
+  },
+});

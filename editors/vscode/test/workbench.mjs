@@ -1,0 +1,74 @@
+// VS Code in Chromium, and what a user can do and see there.
+import { chromium } from "playwright-core";
+
+export const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+});
+export const page = await browser.newPage({ viewport: { width: 900, height: 480 } });
+page.setDefaultTimeout(90_000);
+export const editor = page.locator(".part.editor");
+export const status = page.locator('[id="csc-lsp.csc-lsp.status"]');
+export const notices = page.locator(".notification-list-item:visible");
+
+export const row = (hasText) =>
+  page.locator(".quick-input-list .monaco-list-row", { hasText }).first();
+export const press = (name) => notices.getByRole("button", { name, exact: true }).click();
+export const statusIs = (hasText) => status.filter({ hasText }).waitFor();
+
+async function pick(query, label = query) {
+  await page.keyboard.press("F1");
+  await page.locator(".quick-input-box input").fill(query);
+  await row(label).click();
+}
+
+export const run = (command) => pick(`>${command}`, command);
+
+export async function open(file) {
+  await pick(file);
+  await editor.locator(".tab.active", { hasText: file }).waitFor();
+}
+
+/** Click the status item, and then these entries in turn. */
+export async function menu(...entries) {
+  await status.click();
+  for (const entry of entries) {
+    await page.locator(".quick-input-list .label-name", { hasText: entry }).first().click();
+  }
+}
+
+/** Wait until there are exactly so many. */
+export async function exactly(count, things) {
+  await things.nth(count).waitFor({ state: "detached" });
+  if (count > 0) {
+    await things.nth(count - 1).waitFor();
+  }
+}
+
+/** By default anywhere: a notebook floats outside the editor. */
+export const squiggles = (count, place = page) =>
+  exactly(count, place.locator(".squiggly-warning:visible"));
+
+/** Go to the next squiggle and open its quick fixes. The first must hold the suggestion. */
+export async function firstFix(suggestion) {
+  await page.keyboard.press("Alt+F8");
+  await page.locator(".marker-widget", { hasText: suggestion }).waitFor();
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Control+.");
+  await page.locator(".action-widget .monaco-list-row.focused", { hasText: suggestion }).waitFor();
+}
+
+/** Take the steps in order. A failure leaves failure.png in the current folder. */
+export async function perform(steps) {
+  try {
+    for (const [name, step] of Object.entries(steps)) {
+      console.log(`${process.uptime().toFixed()} s: ${name}`);
+      await step();
+    }
+  } catch (error) {
+    await page.screenshot({ path: "failure.png" });
+    throw error;
+  } finally {
+    await browser.close();
+  }
+}
