@@ -24,7 +24,7 @@ FORMATS = {
     "paper.typ": f'#let note = "{TYPO}"\n\n{TYPO}\n',
     "page.rst": f"``{TYPO}``\n\n{TYPO}\n",
     "page.html": f'<p id="{TYPO}">\n{TYPO}</p>\n',
-    "code.py": f'note = "{TYPO}"\n# {TYPO}\n',
+    "code.py": f"{TYPO[:6]} = 1\n# {TYPO}\n",
     "film.srt": f"1\n00:00:01,000 --> 00:00:02,000\n{TYPO}\n",
     "film.vtt": f"WEBVTT\n\n00:01.000 --> 00:02.000\n{TYPO}\n",
 }

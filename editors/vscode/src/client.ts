@@ -60,6 +60,7 @@ export class Client extends LanguageClient {
         },
       },
     });
+    this.onDidChangeState(({ newState }) => newState === State.StartFailed && onFailure());
   }
 
   /** Start the program, and see that it answers as csc-lsp does. */

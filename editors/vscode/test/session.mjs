@@ -38,6 +38,7 @@ await perform({
     await press("Install");
     await notices.filter({ hasText: "Installing the csc-lsp server" }).waitFor();
     await open("crlf.md");
+    await statusIs("CSC small", { timeout: 300_000 });
     await squiggles(1);
     await firstFix("问题");
     await page.keyboard.press("Enter");
@@ -86,24 +87,26 @@ await perform({
   },
 
   async "uses the workspace's path once trusted, and names the setting if it is wrong"() {
+    const aboutTheProgram = notices.filter({ hasNotText: "'model'" }); // which is wrong too
     await run("Workspaces: Manage Workspace Trust");
     await page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ }).first().click();
     await status.locator(".codicon-error").waitFor();
-    await page.keyboard.press("Escape");
+    await run("View: Close All Editors");
     await allNotices(async () => {
       await notices.filter({ hasText: /Cannot find .*absent.csc-lsp.*csc\.path/ }).waitFor();
       for (const program of ["false", "cat"]) {
         await configureProject({ "csc.path": program });
         await notices.filter({ hasText: new RegExp(`/${program}” does not run.*csc.path`) }).waitFor();
-        await exactly(1, notices);
+        await exactly(1, aboutTheProgram);
       }
       await notices.getByText("Set Path").click();
       await page.locator('.settings-editor [data-key="csc.path"]').waitFor();
     });
     await configureProject({});
+    await run("View: Close All Editors");
     await open("guide.md");
     await squiggles(2);
-    await allNotices(() => exactly(0, notices));
+    await allNotices(() => exactly(0, aboutTheProgram));
   },
 
   async "keeps a path in the User settings when another of them changes"() {

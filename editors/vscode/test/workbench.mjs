@@ -6,7 +6,7 @@ export const browser = await chromium.launch({
   args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
 });
 export const page = await browser.newPage({ viewport: { width: 900, height: 480 } });
-page.setDefaultTimeout(90_000);
+page.setDefaultTimeout(45_000);
 export const editor = page.locator(".part.editor");
 export const status = page.locator('[id="csc-lsp.csc-lsp.status"]');
 export const notices = page.locator(".notification-list-item:visible");
@@ -14,7 +14,7 @@ export const notices = page.locator(".notification-list-item:visible");
 export const row = (hasText) =>
   page.locator(".quick-input-list .monaco-list-row", { hasText }).first();
 export const press = (name) => notices.getByRole("button", { name, exact: true }).click();
-export const statusIs = (hasText) => status.filter({ hasText }).waitFor();
+export const statusIs = (hasText, options) => status.filter({ hasText }).waitFor(options);
 
 async function pick(query, label = query) {
   await page.keyboard.press("F1");
