@@ -4,6 +4,7 @@ from csc_core.catalogue import N_, _
 from csc_core.chinese.tables.readings import reading
 from csc_core.finding import Finding
 from csc_core.rules import Rule
+from csc_core.text.characters import real_characters
 
 _NOT_OF_SOUND = frozenset({Rule.CHARACTER, Rule.DATE, Rule.PUNCTUATION, Rule.SPACING})
 
@@ -35,7 +36,7 @@ def pinyin(finding: Finding, text: str) -> str:
     """How a finding's flagged text, or one of its suggestions, is read."""
     if finding.rule in _NOT_OF_SOUND:
         return ""
-    return reading(text, particles=finding.rule == Rule.PARTICLE)
+    return reading(text.translate(real_characters()), particles=finding.rule == Rule.PARTICLE)
 
 
 def printable(text: str) -> str:

@@ -61,7 +61,7 @@ class ConsistencyChecker(WholeChecker):
         forms = defaultdict[str, dict[str, int]](dict)
         for form, uses in Counter(_LATIN.findall(document)).items():
             forms[form.lower()][form] = uses
-        usual = {}
+        usual: dict[str, str] = {}
         for name, uses_of in forms.items():
             if listed := self._names.get(name):
                 usual |= {form: listed for form in uses_of if form not in self._words}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from csc_core.finding import Finding, Rule
 from csc_core.proofreading.whole import BREAK, is_slip, sentence_around
@@ -12,6 +13,7 @@ _HALF_WIDTH = {"“”": '""', "（）": "()"}  # these pair with the full-width
 _MARKS = {pair: re.compile(f"[{pair}{_HALF_WIDTH.get(pair, '')}]") for pair in _PAIRS}
 _REACH = 40  # passages that a quotation may run over
 _FRAGMENT = 6  # characters at an end of a string that a program joins to others: "（共" + n
+_COUNTLESS = 1000  # so many lone marks are no slips, and slow to examine
 _SURE = 0.9
 
 # 1）, a）, 一）, :）, and 5” for inches.
@@ -29,13 +31,14 @@ _QUOTES = "“”‘’「」\"'"
 def unpaired(document: str) -> Iterator[Finding]:
     for pair in _PAIRS:
         if uses := document.count(pair[0]) + document.count(pair[1]):
-            found = [f for f in _unpaired(document, pair) if _is_in_prose(document, f.start)]
-            if len(found) <= 3 or is_slip(len(found), uses // 2):
+            suspects = list(islice(_unpaired(document, pair), _COUNTLESS))
+            found = [f for f in suspects if _is_in_prose(document, f.start)]
+            if len(suspects) < _COUNTLESS and (len(found) <= 3 or is_slip(len(found), uses // 2)):
                 yield from found
 
 
 def _unpaired(document: str, pair: str) -> Iterator[Finding]:
-    opener, closer = pair
+    opener, closer = pair[0], pair[1]
     waiting: list[int] = []  # openers that their own passage did not close
     for places in _by_passage(document, _MARKS[pair]):
         marks = "".join([document[at] for at in places])
@@ -58,7 +61,7 @@ def _unpaired(document: str, pair: str) -> Iterator[Finding]:
             elif mark == closer and '"' not in marks and not _stands_alone(document, at):
                 yield Finding(at, at + 1, Rule.PUNCTUATION, _SURE, ())
         waiting += opened
-    for at in waiting:
+    for at in waiting if len(waiting) < _COUNTLESS else ():
         if document[at] == opener and not _may_go_on(document, at):
             yield Finding(at, at + 1, Rule.PUNCTUATION, _SURE, ())
 
