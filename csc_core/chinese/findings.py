@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from csc_core.chinese.tables.confusion import Sound, confusion_sets
 from csc_core.chinese.tables.words import word_spans
 from csc_core.chinese.text.edit import Edit, Scored, choose
-from csc_core.chinese.text.script import is_regional, to_traditional
 from csc_core.chinese.text.sentences import Sentence
 from csc_core.chinese.text.symbols import HAN_CHARACTER, PARTICLES, PRONOUNS, alphabet
+from csc_core.chinese.usage.cantonese import holds_in_cantonese, is_cantonese
+from csc_core.chinese.usage.forms import swaps_forms
+from csc_core.chinese.usage.regional import in_own_words, reweighed
 from csc_core.finding import Finding, Rule
 
 SUGGESTIONS = 3
@@ -40,21 +42,26 @@ def findings_in(
     rules: frozenset[Rule],
     region: str,
 ) -> Iterator[Finding]:
+    if region == "auto":
+        region = sentence.habits.region if sentence.traditional else "cn"
+    scored = _by_usage(sentence, scored, threshold, region)
     simplified, chosen, free_from = sentence.simplified, choose(scored, threshold), 0
     # Each word may reach as far as the next edit, less the neighbour that an insertion needs.
     limits = [edit.start - (edit.growth > 0) for _, edit in chosen[1:]] + [len(simplified)]
     for (confidence, edit), limit in zip(chosen, limits, strict=False):
         rule = rule_of(simplified[edit.start : edit.end], edit.new)
-        best = _in_script(sentence, edit)
+        best = _in_script(sentence, edit, region)
         if rule not in rules or best is None:
             continue
         start, end = _word_of(simplified, edit)
         start, end = max(start, free_from), min(end, limit)
         free_from = end
+        most_words = max(_words_made(simplified, start, end, edit), 1)
         rivals = (
-            _in_script(sentence, rival)
+            _in_script(sentence, rival, region)
             for odds, rival in sorted(scored, reverse=True)
             if odds >= ALTERNATIVE and start <= rival.start and rival.end <= end
+            if _words_made(simplified, start, end, rival) <= most_words
         )
         first, last = offsets[start], offsets[end - 1] + 1
         # Inside a word, only invisible characters can lie between two symbols.
@@ -65,6 +72,23 @@ def findings_in(
             if e is not None
         )
         yield Finding(first, last, rule, round(confidence, 2), tuple(suggestions)[:SUGGESTIONS])
+
+
+def _by_usage(
+    sentence: Sentence, scored: list[Scored], threshold: float, region: str
+) -> list[Scored]:
+    """The edits worth offering, less those that would only change one right usage to another."""
+    text = sentence.simplified
+    kept = [one for one in scored if one.confidence >= min(threshold, ALTERNATIVE)]
+    kept = [one for one in kept if not swaps_forms(text, one.edit)]
+    if is_cantonese(sentence):
+        kept = [one for one in kept if holds_in_cantonese(sentence, one.edit)]
+    return kept if region == "cn" else [reweighed(text, one) for one in kept]
+
+
+def _words_made(sentence: str, start: int, end: int, edit: Edit) -> int:
+    """Into how many words [start, end) falls after the edit. A non-word falls into more."""
+    return len(word_spans(edit.apply(sentence)[start : end + edit.growth]))
 
 
 def _word_of(sentence: str, edit: Edit) -> tuple[int, int]:
@@ -83,15 +107,12 @@ def _word_of(sentence: str, edit: Edit) -> tuple[int, int]:
     )
 
 
-def _in_script(sentence: Sentence, edit: Edit) -> Edit | None:
-    """The edit as its document would write it; None if that only swaps two right forms."""
-    if not sentence.traditional:
-        return edit
-    written = sentence.written
-    mended = to_traditional(edit.apply(sentence.simplified), like=written)
-    converted = edit._replace(new=mended[edit.start : edit.start + len(edit.new)])
-    if converted.apply(written) == written or (
-        edit.growth == 0 and is_regional(written, edit.start, edit.end)
-    ):
-        return None
-    return converted
+def _in_script(sentence: Sentence, edit: Edit, region: str) -> Edit | None:
+    """The edit as its document would write it; None if that is what is written already."""
+    mended, habits = edit.apply(sentence.simplified), sentence.habits
+    if sentence.traditional:
+        converted = habits.to_traditional(mended, habits.region if region == "cn" else region)
+        edit = edit._replace(new=converted[edit.start : edit.start + len(edit.new)])
+    if region != "cn":
+        edit = in_own_words(mended, edit, region, sentence.traditional)
+    return None if edit.apply(sentence.written) == sentence.written else edit

@@ -29,10 +29,10 @@ def word_spans(text: str) -> list[tuple[int, int]]:
 
 def _is_phrase(word: str) -> bool:
     """Whether an entry of the lexicon is just two commoner words, like 遇到问题."""
-    return len(word) == 4 and min(_log_count(word[:2]), _log_count(word[2:])) > _log_count(word) + 1
+    return len(word) == 4 and min(log_count(word[:2]), log_count(word[2:])) > log_count(word) + 1
 
 
-def _log_count(word: str) -> float:
+def log_count(word: str) -> float:
     ids = alphabet().encode(to_simplified(word))
     return float(lexicon().log_counts[lexicon().find(grams(ids, len(ids)))][0])
 
@@ -61,12 +61,12 @@ def repeated_terms(texts: Sequence[str]) -> list[tuple[str, int]]:
         singles = [term[start] for start, end in word_spans(term) if end - start == 1]
         # What always has one neighbour, other than a function word, is part of something longer.
         bound = any(
-            n > 0.8 * count and (len(word) > 1 or _log_count(word) < _FUNCTION_WORD)
+            n > 0.8 * count and (len(word) > 1 or log_count(word) < _FUNCTION_WORD)
             for side in neighbours[term]
             for word, n in side.most_common(1)
         )
         ids = alphabet().encode(to_simplified(term))
         known = ngrams.counts_in(ids[None])[min(len(ids), 4) - 1].min()
-        if not bound and known < 3 * count and all(_log_count(c) < _FUNCTION_WORD for c in singles):
+        if not bound and known < 3 * count and all(log_count(c) < _FUNCTION_WORD for c in singles):
             terms.append((term, count))
     return terms

@@ -1,9 +1,10 @@
 """The Chinese sentences of a document's passages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
+from csc_core.chinese.text.region import Habits
 from csc_core.chinese.text.script import is_japanese, to_simplified, traditional_lean
 from csc_core.chinese.text.symbols import HAN_CHARACTER, fold, sentence_spans
 
@@ -15,6 +16,7 @@ class Sentence:
     written: str  # symbols
     simplified: str  # the same, as the model reads them
     traditional: bool
+    habits: Habits = field(compare=False)  # of its document
 
 
 def _spans(text: str) -> tuple[tuple[int, str, int, bool], ...]:
@@ -48,6 +50,7 @@ def chinese_sentences(texts: Sequence[str]) -> list[Sentence]:
         sum(len(symbols) * (1 if japanese else -1) for _, _, symbols, _, japanese in found) > 0
     )
     document_lean = sum(lean for *_, lean, japanese in found if not japanese)
+    habits = Habits([symbols for _, _, symbols, _, japanese in found if not japanese])
     sentences = []
     for passage, start, symbols, lean, japanese in found:
         # A heading of a Japanese document may have no kana.
@@ -57,5 +60,5 @@ def chinese_sentences(texts: Sequence[str]) -> list[Sentence]:
         ):
             traditional = (lean or document_lean) > 0
             simplified = to_simplified(symbols) if traditional else symbols
-            sentences.append(Sentence(passage, start, symbols, simplified, traditional))
+            sentences.append(Sentence(passage, start, symbols, simplified, traditional, habits))
     return sentences

@@ -1,5 +1,6 @@
 """Build the shipped Chinese tables."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ from csc_core.chinese.tables.lexicon import (
     PLACE,
 )
 from csc_core.chinese.tables.ngrams import NGrams, shipped_counts
+from csc_core.chinese.text.region import USAGE_FILE
 from csc_core.chinese.text.symbols import FIRST_HAN, HAN_CHARACTER, PAD, TABLES, alphabet, grams
 from csc_core.corpora.chinese import files_in, read_pairs, sentences_of, split_held_out
 from csc_core.corpora.rows import read_lines
@@ -27,6 +29,7 @@ from csc_core.text.characters import RADICALS_FILE
 from csc_core.training.chinese import characters
 from csc_core.training.chinese.counts import write_counts
 from csc_core.training.chinese.real_errors import learn_error_model, slips
+from csc_core.training.chinese.regions import usage_of
 from csc_core.training.chinese.variants import variant_pairs
 
 NGRAM_BYTES = 17_000_000
@@ -156,6 +159,12 @@ def _write_variants(_: Sources) -> None:
     VARIANTS_FILE.write_text("".join(lines), encoding="utf-8")
 
 
+def _write_regions(sources: Sources) -> None:
+    texts = (split_held_out(read_lines(path))[0] for path in files_in([sources.data / "text"]))
+    table = json.dumps(usage_of(texts)._asdict(), ensure_ascii=False, indent=0)
+    USAGE_FILE.write_text(table + "\n", encoding="utf-8")
+
+
 def _write_ngrams(sources: Sources) -> None:
     kept = write_counts(_sentences(sources.data), TABLES / "ngrams.safetensors", NGRAM_BYTES)
     print(f"{kept:,} n-grams")
@@ -168,5 +177,6 @@ WRITERS: dict[str, Callable[[Sources], None]] = {
     "ngrams": _write_ngrams,
     "errors": _write_errors,
     "variants": _write_variants,
+    "regions": _write_regions,
     "radicals": _write_radicals,
 }

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-STEPS = ("alphabet", "characters", "lexicon", "ngrams", "errors", "variants", "radicals")
+STEPS = ("alphabet", "characters", "lexicon", "ngrams", "errors", "variants", "regions", "radicals")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
