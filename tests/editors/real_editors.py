@@ -8,6 +8,8 @@ from pathlib import Path
 
 from prerequisites import missing
 
+from csc_core.prose.languages import LANGUAGES
+
 EDITORS = Path(__file__).parents[2] / "editors"
 PATIENCE = 120  # seconds
 
@@ -35,6 +37,14 @@ def environment(home):
     }
 
 
+def without_other_servers(env):
+    """The same environment, with csc-lsp as the only program on its PATH."""
+    programs = Path(env["HOME"], "bin")
+    programs.mkdir()
+    (programs / "csc-lsp").symlink_to(shutil.which("csc-lsp", path=env["PATH"]))
+    return env | {"PATH": str(programs)}
+
+
 def wait_for(condition, explain):
     """Return the first true result of `condition`, or fail with what `explain` returns."""
     deadline = time.monotonic() + PATIENCE
@@ -42,3 +52,18 @@ def wait_for(condition, explain):
         assert time.monotonic() < deadline, explain()
         time.sleep(0.2)
     return result
+
+
+def one_file_of_each_kind(folder):
+    """An empty file for every name in the table of formats, and the language that it is in."""
+    folder.mkdir()
+    spelled = {"cmakelists.txt": "CMakeLists.txt"} | {
+        n: n.title() for n in ("dockerfile", "gemfile", "rakefile", "makefile")
+    }
+    files = {}
+    for language, row in LANGUAGES.items():
+        for name in row.files.split():
+            file = folder / (f"a{name}" if name[0] == "." else spelled.get(name, name.upper()))
+            file.touch()
+            files[file] = language
+    return files

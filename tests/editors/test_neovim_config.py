@@ -4,7 +4,21 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from real_editors import EDITORS, PATIENCE, RIGHT, WRONG, environment, program
+from editor_lists import generated
+from real_editors import (
+    EDITORS,
+    PATIENCE,
+    RIGHT,
+    WRONG,
+    environment,
+    one_file_of_each_kind,
+    program,
+)
+
+from csc_core.prose import resolve_language
+
+RULES = '"sound", "shape", "particle", "missing", "extra", "order", "word", "confusable"'
+FIXED = f'{{ replace = {{ ["帐号"] = "账号" }}, disable = {{ {RULES} }} }}'
 
 
 def neovim(tmp_path, script, settings, files):
@@ -46,13 +60,50 @@ def test_neovim_shows_the_typo_and_applies_the_fix(tmp_path):
 
 
 def test_the_server_keeps_up_with_random_edits(tmp_path):
-    rules = '"sound", "shape", "particle", "missing", "extra", "order", "word", "confusable"'
-    settings = f'{{ replace = {{ ["帐号"] = "账号" }}, disable = {{ {rules} }} }}'
     files = {
         tmp_path / "unix.txt": "帐号。\n".encode(),
         tmp_path / "dos.txt": "帐号。\r\n".encode(),
     }
 
-    seen = dict(neovim(tmp_path, "edit_in_neovim.lua", settings, files))
+    seen = dict(neovim(tmp_path, "edit_in_neovim.lua", FIXED, files))
 
     assert int(seen["unix"]) > 50 and int(seen["dos"]) > 50
+
+
+def test_the_configurations_list_every_format():
+    stale = [file.name for file, text in generated() if file.read_text(encoding="utf-8") != text]
+    assert stale == [], "run tools/editor_lists.py"
+
+
+def test_neovim_attaches_to_every_format(tmp_path):
+    languages = one_file_of_each_kind(tmp_path / "all")
+    files = dict.fromkeys(languages, b"")
+    django = tmp_path / "all" / "page.html"
+    files[django], languages[django] = b"{% block a %}", "html"
+    files[tmp_path / "all" / "other.lisp"] = b""
+
+    attached = neovim(tmp_path, "attach_in_neovim.lua", FIXED, files)
+
+    assert {"plaintex", "htmldjango", "quarto", "rmd"} <= {kind for _, kind in attached}
+    read = {name: resolve_language(kind, name) for name, kind in attached}
+    assert read == {file.name: language for file, language in languages.items()}
+
+
+def test_checking_a_project_pausing_and_dismissing(tmp_path):
+    project = tmp_path / "一个 项目"
+    project.mkdir()
+    for name, text in {"说明.md": "帐号", "b.txt": "帐号", "c.py": "# 帐号"}.items():
+        (project / name).write_text(text, encoding="utf-8")
+
+    shown = neovim(tmp_path, "project_in_neovim.lua", FIXED, {project / "a.unknown": b""})
+
+    assert shown == [
+        ["checked", "b.txt c.py 说明.md"],
+        ["edited", "b.txt c.py"],
+        ["closed", "b.txt c.py 说明.md"],
+        ["deleted", "b.txt 说明.md"],
+        ["paused", ""],
+        ["resumed", "b.txt 说明.md"],
+        ["dismissed", "说明.md"],
+    ]
+    assert "b.txt" in (project / ".csc-baseline.json").read_text(encoding="utf-8")
