@@ -3,7 +3,6 @@
 Nothing here raises. A cache that is damaged, read-only, full or busy only costs time.
 """
 
-import hmac
 import logging
 import os
 import sqlite3
@@ -60,10 +59,9 @@ class Cache:
                     hashed = self._hashed(secret, key)
                     rows = database.execute("SELECT day, value FROM results WHERE key=?", [hashed])
                     day, sealed = rows.fetchone() or (None, None)
-                    value = sealed[_HASH_BYTES:] if isinstance(sealed, bytes) else None
-                    if value is not None and hmac.compare_digest(
-                        sealed, _sealed(secret, hashed, value)
-                    ):
+                    if not isinstance(sealed, bytes):
+                        continue
+                    if sealed == _sealed(secret, hashed, value := sealed[_HASH_BYTES:]):
                         found[key] = value
                         stale += [(today, hashed)] * (day != today)
                 if stale:
