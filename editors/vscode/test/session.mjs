@@ -72,7 +72,9 @@ await perform({
   async "checks untitled buffers, which are discarded and saved without an error"() {
     for (const end of ["View: Revert and Close Editor", "File: Save As"]) {
       await run("File: New Untitled Text File");
-      await editor.locator(".tab.active", { hasText: "Untitled" }).waitFor();
+      await editor.locator('.monaco-editor[data-uri^="untitled"]').click({
+        position: { x: 100, y: 200 }, // below the hint's links
+      });
       await page.keyboard.insertText(TYPO);
       await squiggles(1);
       await run(end);

@@ -16,10 +16,18 @@ export const row = (hasText) =>
 export const press = (name) => notices.getByRole("button", { name, exact: true }).click();
 export const statusIs = (hasText, options) => status.filter({ hasText }).waitFor(options);
 
-async function pick(query, label = query) {
-  await page.keyboard.press("F1");
-  await page.locator(".quick-input-box input").fill(query);
-  await row(label).click();
+/** An editor that opens late takes the focus, which closes the palette: so try more than once. */
+async function pick(query, label = query, tries = 8) {
+  try {
+    await page.keyboard.press("F1");
+    await page.locator(".quick-input-box input").fill(query, { timeout: 3000 });
+    await row(label).click({ timeout: 5000 });
+  } catch (error) {
+    if (tries === 1) {
+      throw error;
+    }
+    await pick(query, label, tries - 1);
+  }
 }
 
 export const run = (command) => pick(`>${command}`, command);
