@@ -14,7 +14,7 @@ from csc_core import Engine
 from csc_core.catalogue import N_, _
 from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.errors import CheckError, CscError, ModelError, describe_crash
-from csc_core.finding import Finding, Progress
+from csc_core.finding import Finding, Progress, Source
 from csc_core.project.baseline import without_dismissed
 from csc_core.project.settings_files import is_excluded
 from csc_core.rules import CHINESE_RULES
@@ -23,6 +23,7 @@ from csc_core.text_file import MAX_BYTES, read_text
 from csc_lsp.lsp.configuration import Configuration
 from csc_lsp.lsp.document import Document
 from csc_lsp.lsp.model_choice import ModelChoice
+from csc_lsp.lsp.notebook_files import as_read, notebook_in
 from csc_lsp.lsp.reporter import Reporter
 from csc_lsp.lsp.scheduler import Abandoned
 from csc_lsp.lsp.survey import baseline_versions
@@ -98,31 +99,52 @@ class Checking:
         whole = document.text.string
         if len(whole) > MAX_BYTES // 4 and len(whole.encode()) > MAX_BYTES:
             return [], [_(_TOO_LARGE, name=document.name, size=MAX_BYTES // 10**6)]
-        has_han = bool(HAN_CHARACTER.search(source))
-        path, language = document.path, document.language
-        is_saved = document.last_edit is None and await asyncio.to_thread(_holds, path, source)
-        if is_saved:
-            known = engine_for(settings).cached
-            if (
-                found := await asyncio.to_thread(known, source, [(0, len(source), language)])
-            ) is not None:
-                # The model is to be ready for the first keystroke.
-                self._reporter.in_background(self.usable(settings, path, has_han=has_han))
-                return found, []
-        usable, failures = await self.usable(settings, path, has_han=has_han)
+        is_saved = document.last_edit is None and await asyncio.to_thread(
+            _holds, document.path, source
+        )
         try:
-            check = partial(engine_for(usable).check, on_disk=is_saved)
-            return await self.on_worker(check, source, language, progress), failures
-        except CheckError as error:
-            return error.findings, [*failures, *map(str, error.causes)]
+            notebook = (
+                await asyncio.to_thread(notebook_in, document, source)
+                if document.is_notebook_file
+                else None
+            )
         except CscError as error:
-            return [], [*failures, str(error)]
+            return [], [str(error)]
+        if notebook is None:
+            read = Source(source, [(0, len(source), document.language)], is_saved)
+            return await self._findings(read, document.path, settings, progress)
+        read = Source(notebook.text, notebook.sections, is_saved)
+        findings, failures = await self._findings(read, document.path, settings, progress)
+        return [*map(notebook.to_source, findings)], failures
+
+    async def _findings(
+        self, source: Source, path: Path | None, settings: Settings, progress: Progress
+    ) -> tuple[list[Finding], list[str]]:
+        has_han = bool(HAN_CHARACTER.search(source.text))
+        if source.on_disk:
+            known = await asyncio.to_thread(
+                engine_for(settings).cached, source.text, source.sections
+            )
+            if known is not None:  # the model is still to be ready for the first keystroke
+                self._reporter.in_background(self.usable(settings, path, has_han=has_han))
+                return known, []
+        usable, failures = await self.usable(settings, path, has_han=has_han)
+        [found] = await self.on_worker(engine_for(usable).check_many, [source], progress)
+        if isinstance(found, CheckError):
+            return found.findings, [*failures, *map(str, found.causes)]
+        return ([], [*failures, str(found)]) if isinstance(found, CscError) else (found, failures)
 
     async def sift(self, document: Document, text: str, findings: list[Finding]) -> list[Finding]:
         """Leave out what the baseline lists."""
+
+        def kept(path: Path) -> list[Finding]:
+            read, placed = as_read(document, text, findings)
+            unlisted = set(without_dismissed(path, read, placed))
+            return [f for f, there in zip(findings, placed, strict=True) if there in unlisted]
+
         try:
             if document.path and document.baselines:
-                return await asyncio.to_thread(without_dismissed, document.path, text, findings)
+                return await asyncio.to_thread(kept, document.path)
         except CscError as error:
             self._reporter.tell_once(str(error), lsp.MessageType.Warning)
         except Exception as error:

@@ -19,6 +19,7 @@ from csc_core.project.restoring import restore_rule
 from csc_core.rules import Rule
 from csc_lsp.lsp.actions import ADD_WORD, DISABLE_RULE, DISMISS, TEXT_CHANGED
 from csc_lsp.lsp.model_choice import DOWNLOAD_MODEL
+from csc_lsp.lsp.notebook_files import as_read
 from csc_lsp.lsp.server import Server
 from csc_lsp.lsp.uris import path_of
 from csc_lsp.lsp.workspace_check import Tally
@@ -80,7 +81,7 @@ async def dismiss_command(ls: Server, uri: str, start: int, flagged: str) -> Non
         ls.reporter.tell(_(TEXT_CHANGED), lsp.MessageType.Warning)
         return
     text = document.text.string
-    await _write(ls, lambda: dismiss(path, text, found, workspace))
+    await _write(ls, lambda: dismiss(path, *as_read(document, text, found), workspace))
 
 
 async def add_word_command(ls: Server, uri: str, word: str, scope: str) -> None:

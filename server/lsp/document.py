@@ -36,6 +36,7 @@ class Document:
     language: str
     version: int | None
     text: Text
+    is_notebook_file: bool = False  # its text is JSON, of which no part can be read alone
     findings: list[Finding] = field(default_factory=list)  # sorted
     unshown: list[Finding] | None = field(default_factory=list)  # past the limit; None if stale
     is_underlined: bool = False  # whether the editor was last sent any findings

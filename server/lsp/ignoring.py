@@ -20,10 +20,13 @@ from csc_lsp.lsp.document import moved
 from csc_lsp.lsp.invisible import (
     fits_between_rst_blocks,
     git_strips_comments,
+    in_front_matter,
+    in_html_text,
     in_jsx_children,
     in_plain_latex,
     in_raw_html,
     same_page,
+    same_python,
 )
 
 _LINE = N_("Ignore this line")
@@ -38,6 +41,7 @@ _TRAILER_REACH = 200
 _CALLOUT = re.compile(r"[\s>]*+(?:!!!|\?\?\?|===|:::|///|\[!)")
 _PUBLISHED = re.compile(r"///|//!|/\*[*!]|#[':]|---|-- ?[|^]|\{- ?\||<#|=begin")  # as documentation
 _BLOCK_OPENERS = ("/*", "<!--", "--[", "{-", "#=")
+_OTHER_TEMPLATE = re.compile(r"<template[^<>]*\slang=(?![\"']?html)")  # such as Pug
 _UNINDENTED_BLOCK = re.compile(r"(?:\r\n?+|\n)[ \t]*(?:\r\n?+|\n)(?=\S)")
 
 
@@ -86,15 +90,20 @@ class _Line:
 
     def ways(self) -> Iterator[Way]:
         language = self._excerpt.language
-        if LANGUAGES[language].lexer:
-            return self._in_code()
+        if language == "json":  # few of its readers take comments
+            return iter(())
+        if language == "python":
+            return (w for w in self._in_code() if same_python(self._source, w.apply(self._source)))
         ways = {
             "markdown": self._in_markdown,
             "mdx": self._in_markdown,
-            "html": self._within_text,
+            "html": self._in_html,
+            **dict.fromkeys(("vue", "svelte", "astro", "wxml"), self._in_component),
             "restructuredtext": self._around_block,  # its comments are blocks
             **dict.fromkeys(("latex", "typst", "git-commit"), self._on_its_own_line),
         }.get(language)
+        if ways is None and LANGUAGES[language].lexer:
+            return self._in_code()
         return filter(self._reads_the_same, ways() if ways else ())
 
     def _on_its_own_line(self) -> Iterator[Way]:
@@ -108,7 +117,7 @@ class _Line:
             yield self._above()
 
     def _in_markdown(self) -> Iterator[Way]:
-        if _CALLOUT.match(self._text):
+        if _CALLOUT.match(self._text) or in_front_matter(self._source, self._start):
             return
         ways = list(self._within_text())
         if re.match("#{2,6} ", self._text):  # a page's title must stay its first element
@@ -116,6 +125,15 @@ class _Line:
         for way in ways:
             if same_page(self._source, *way.insertions[0]):
                 yield way
+
+    def _in_html(self) -> Iterator[Way]:
+        return (w for w in self._within_text() if in_html_text(self._source, w.insertions[0][0]))
+
+    def _in_component(self) -> Iterator[Way]:
+        """Only next to the finding: compilers drop the space beside a comment, and count roots."""
+        at = self._excerpt.finding.end
+        if self._source[at : at + 1].strip() and not _OTHER_TEMPLATE.search(self._source):
+            yield from (way for way in self._in_html() if way.insertions[0][0] == at)
 
     def _within_text(self) -> Iterator[Way]:
         comment = self._comment("csc:ignore")  # no space before it, which would show in Chinese
@@ -136,7 +154,7 @@ class _Line:
         if language == "python":
             with suppress(tokenize.TokenError, SyntaxError):
                 yield from self._in_python()
-        elif self._may_be_data(start, comment, alone):
+        elif not comment or self._may_be_data(start, comment, alone):  # a string is data
             return
         elif language == "go" and alone:  # any may be documentation, which omits lines like this
             if start >= self._start:

@@ -1,6 +1,9 @@
 """Where each format lets a comment stand without a trace in what readers get."""
 
 import re
+import tokenize
+from collections.abc import Iterator
+from contextlib import suppress
 
 from csc_core.text.lines import LINE_END
 
@@ -8,10 +11,11 @@ from csc_core.text.lines import LINE_END
 _GIT_STRIPS = re.compile(r"^#.*'#' (?:will be ignored|\S*被忽略)", re.MULTILINE)
 
 _RAW_ELEMENT = re.compile(
-    r"<(/?)(?:title|textarea|xmp|iframe|noembed|noframes|plaintext)(?=[\s>])|<!\[CDATA\[|(\]\]>)",
+    r"<(/?)(?:title|textarea|script|style|i18n|wxs|xmp|iframe|noembed|noframes|plaintext)(?=[\s>])|<!\[CDATA\[|(\]\]>)",
     re.IGNORECASE,
 )
 _MARK = "<!-- csc:here -->"
+_FRONT_MATTER = re.compile(r"(?s)\ufeff?\s*(---|\+\+\+)[ \t]*[\r\n].*?[\r\n](?:\1|\.\.\.)")
 _IN_HEADING = re.compile(rf"<h[1-6]\b(?:(?!</h[1-6]).)*?{_MARK}", re.DOTALL)
 
 _ENVIRONMENT = re.compile(r"\\[\\%]|%.*|\\(begin|end)\s*\{([^{}]*?)\*?\}")
@@ -45,6 +49,35 @@ def in_raw_html(source: str, at: int) -> bool:
     edges = list(_RAW_ELEMENT.finditer(source, 0, at))
     in_element = bool(edges) and not (edges[-1][1] or edges[-1][2])
     return in_element or source.rfind("{", 0, at) > source.rfind("}", 0, at)
+
+
+def in_html_text(source: str, at: int) -> bool:
+    """Whether a comment at `at` is one: not in a tag, a comment or a component's front matter."""
+    from html.parser import HTMLParser
+
+    comments: list[str] = []
+    parser = HTMLParser()
+    parser.handle_comment = comments.append  # type: ignore[method-assign, assignment]
+    parser.feed(source[:at] + _MARK + source[at:])
+    return _MARK[4:-3] in comments and not in_front_matter(source, at)
+
+
+def in_front_matter(source: str, at: int) -> bool:
+    block = _FRONT_MATTER.match(source)
+    return block is not None and at < block.end()
+
+
+def same_python(before: str, after: str) -> bool:
+    """Whether only comments differ, as far as an excerpt can be read."""
+
+    def code(source: str) -> Iterator[tuple[int, str]]:
+        lines = (f"{line}\n" for line in LINE_END.split(source))
+        with suppress(tokenize.TokenError, SyntaxError):
+            for token in tokenize.generate_tokens(lines.__next__):
+                if token.type not in (tokenize.COMMENT, tokenize.NL):
+                    yield token.type, token.string
+
+    return list(code(before)) == list(code(after))
 
 
 def same_page(markdown: str, at: int, comment: str) -> bool:

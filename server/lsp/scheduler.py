@@ -184,7 +184,8 @@ class Scheduler:
         """Check the whole document, or its next part."""
         document, source = job.document, job.document.text.string
         whole = part = Part(0, len(source))
-        if job.reach is not None or (job.urgent and len(source) > BOOK):
+        is_long = job.reach is not None or (job.urgent and len(source) > BOOK)
+        if is_long and not document.is_notebook_file:
             part = part_around(source, document.cursor, job.reach or 0)
         offset, isolated = part.isolate(source)
         found = await self._check(document, isolated, self._watch(job))

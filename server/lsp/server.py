@@ -22,6 +22,7 @@ from csc_lsp.lsp.checking import Checking
 from csc_lsp.lsp.configuration import Configuration
 from csc_lsp.lsp.diagnostics import diagnostic_in
 from csc_lsp.lsp.document import MOST_FINDINGS, Document
+from csc_lsp.lsp.notebook_files import is_notebook_file
 from csc_lsp.lsp.positions import Text
 from csc_lsp.lsp.protocol import InvalidMessage, Protocol, message_converter, read_body
 from csc_lsp.lsp.reporter import Reporter
@@ -93,7 +94,8 @@ class Server(LanguageServer):
         is_cell = notebook_uri is not None or item.uri.startswith(CELL_SCHEME)
         language = resolve_language(item.language_id, path.name if path and not is_cell else "")
         text = Text(self.configuration.counting).replaced(0, 0, item.text)
-        self.documents[item.uri] = Document(item.uri, path, language, item.version, text)
+        is_json = not is_cell and is_notebook_file(path, language)
+        self.documents[item.uri] = Document(item.uri, path, language, item.version, text, is_json)
         self.scheduler.add(self.documents[item.uri])
 
     def change(

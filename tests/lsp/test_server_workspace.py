@@ -201,3 +201,30 @@ async def test_only_what_is_on_disk_is_cached_and_then_needs_no_model(start, tmp
     await second.heard("csc/status", lambda status: status["state"] == "ready")
     heard = [m for m in second.received if m.get("method") in (PUBLISH, "csc/status")]
     assert heard[-1]["method"] == "csc/status"
+
+
+async def test_a_notebook_shown_as_json_is_read_as_a_notebook(start, tmp_path):
+    cells = [
+        {"cell_type": "markdown", "source": ["# 标题\n", "请登录帐号"]},
+        {
+            "cell_type": "code",
+            "source": "a = 1  # 注销帐号",
+            "outputs": [{"text": "这个帐号很好。"}],
+        },
+    ]
+    source = json.dumps({"cells": cells}, indent=1)
+    root = write(tmp_path / "p", {"a.ipynb": source})
+    client = await start()
+    await client.initialize(FIXED, [root])
+    typo, fix = (json.dumps(word)[1:-1] for word in ("帐号", "账号"))
+    buffer = client.open(root / "a.ipynb", source, "json")
+    assert await buffer.flagged() == [typo, typo]
+
+    await buffer.take(typo, "in all 2 places")
+    assert buffer.text == source.replace(typo, fix, 2)
+    buffer.change({"text": source})
+    await buffer.diagnostics()
+    await buffer.take(typo, "Dismiss")
+    await buffer.comes_to_flag(typo)
+    buffer.notify("didClose")
+    assert (await check(client))["findings"] == 1
