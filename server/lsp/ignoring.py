@@ -37,8 +37,8 @@ _PROBE = "探针探针探针"
 # What must stay last on its line: a hard break, a table's edge, a heading's hashes or its id.
 _TRAILER = re.compile(r"(?:\s?\\|\s?\||\s#+|\s?\{[#.:][^{}]*\})?\s*\Z")
 _TRAILER_REACH = 200
-# Lines that site generators read by rules of their own: callouts' titles and the like.
-_CALLOUT = re.compile(r"[\s>]*+(?:!!!|\?\?\?|===|:::|///|\[!)")
+# Lines that site generators read by rules of their own: callouts' titles, shortcodes and the like.
+_CALLOUT = re.compile(r"[\s>]*+(?:!!!|\?\?\?|===|:::|///|\[!|\{\{[<%]|\{%)")
 _PUBLISHED = re.compile(r"///|//!|/\*[*!]|#[':]|---|-- ?[|^]|\{- ?\||<#|=begin")  # as documentation
 _BLOCK_OPENERS = ("/*", "<!--", "--[", "{-", "#=")
 _OTHER_TEMPLATE = re.compile(r"<template[^<>]*\slang=(?![\"']?html)")  # such as Pug

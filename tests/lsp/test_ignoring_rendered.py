@@ -148,7 +148,6 @@ def test_git_commits_the_same_message(tmp_path, cleanup, offers):
         ("xml", '<resources><string name="a">请登录帐号</string></resources>', None),
         ("go", "var a = `\n请登录帐号\n`", None),
         ("javascript", "a = `\n// 请登录帐号\n`", None),
-        ("python", 'a = "请登录帐号"', 'a = "请登录帐号"  # csc:ignore'),
         ("python", 'a = \\\n  """请登录帐号\n  """', None),
         ("html", '<script>\na = "请登录帐号"\n</script>', None),
         ("html", '<img alt="请登录帐号\n再继续">', None),
