@@ -29,7 +29,7 @@ _AFTER_NAME = re.compile(f" ?{_SETS_OFF}")
 _OF_CODE = re.compile(
     "命令|指令|目[录錄]|文件|[档檔]|包|模[块組]|用[户戶]|[进進]程|服[务務]|[参參][数數]|[变變]量|變數|字段"
     "|[属屬]性|方法|函[数數式]|[对對]象|[标標][签籤]|[库庫]|[镜鏡]像|容器|前[缀綴]|[后後][缀綴]|名|[输輸]入|[执執运運]行"
-    "|模式|配置|[设設]定|工具|任[务務]|(?<![A-Za-z])[a-z]{2}"
+    "|安[装裝]|模式|配置|[设設]定|工具|任[务務]|(?<![A-Za-z])[a-z]{2}"
 )
 
 
@@ -104,7 +104,8 @@ def _is_careless(form: str, usual: str, uses: int, usual_uses: int) -> bool:
         return False
     if form.islower():  # ssh is the command for SSH, and a form that recurs is one too
         return uses == 1 and is_slip(uses, usual_uses) and not usual.isupper()
-    if usual.isupper() and form.istitle():  # Uri is the class for a URI
+    # Uri is a class and URIs a plural, but HTMl is Shift let go too soon.
+    if usual.isupper() and not (form[:-1].isupper() and form[-1] != "s"):
         return False
     return usual_uses >= max(_LEAST_USES, uses + 1)
 

@@ -161,7 +161,7 @@ def test_habits_and_syntax_are_no_slips(language, source):
     ("连 WiFi，断 WiFi，搜 WiFi，关 wifi 吧。", "连 WiFi，断 WiFi，搜 WiFi，关 WiFi 吧。"),
     ("写 HTML，改 HTML，看 HTMl 吧。", "写 HTML，改 HTML，看 HTML 吧。"),
     "有 SSH，学 SSH，懂 SSH，通过 ssh 登录。",
-    "一个 URI，两个 URI，三个 URI，返回 Uri 即可。",
+    "一个 URI，两个 URI，三个 URI，返回 Uri 或 URIs 即可。",
     ("登录账号，切换账号，注销帐号。", "登录账号，切换账号，注销账号。"),
     ("登入帳號，切換帳號，登出賬號。", "登入帳號，切換帳號，登出帳號。"),
     "用 Github 和 Github 和 Github，不用 GitHub。",
