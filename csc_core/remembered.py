@@ -143,7 +143,7 @@ def _product() -> object:
         for entry in Path(folder).glob("*.dist-info")
         if entry.name.lower().startswith(_LIBRARIES)
     }
-    return sys.version_info[:2], sorted(releases), list(map(_digest, files))
+    return sys.version_info[:2], sorted(releases), [_digest(f) for f in files if f.is_file()]
 
 
 def _model_digests(name: str) -> list[tuple[str, str]]:

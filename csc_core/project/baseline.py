@@ -130,6 +130,10 @@ def entries_by_file(baseline: Path) -> Mapping[str, Collection[Entry]]:
 
 def update(baseline: Path, *, add: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> None:
     """Change only these entries, so that what others wrote meanwhile stays."""
+    if not baseline.resolve().is_relative_to(baseline.parent.resolve()):
+        raise CscError(
+            _("{file}: is a link out of its folder, so it was not written", file=baseline)
+        )
 
     def changed(text: str) -> str:
         entries = _parse(baseline, text).difference(remove).union(add)

@@ -153,3 +153,11 @@ def test_format_1_stays_readable(write, found):
     row = {"file": "a.md", "text": "帐号", "place": "b06379ddcc3b-b06379ddcc3b-c68b-5bc1-0"}
     write(BASELINE, json.dumps({"version": 1, "entries": [0, row]}), "utf-8-sig")
     assert found(".") == []
+
+
+def test_it_is_never_written_through_a_link_out_of_the_project(csc, write):
+    write("a.md", OLD)
+    outside = write("../other.json", "")
+    BASELINE.symlink_to(outside)
+    assert csc("baseline", ".").status == csc("baseline", ".", "--prune").status == 2
+    assert outside.read_bytes() == b""
