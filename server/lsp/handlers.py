@@ -146,7 +146,7 @@ async def resolve_code_action(ls: Server, action: lsp.CodeAction) -> lsp.CodeAct
 
 async def _with_actions(ls: Server, document: Document, use: Callable[[Actions], _T]) -> _T | None:
     """Work on a thread while typing goes on. None if the document has changed meanwhile."""
-    can = partial(get_capability, ls.client_capabilities)
+    can: Callable[[str], Any] = partial(get_capability, ls.client_capabilities)
     seen = copy(document)
     actions = Actions(
         seen,

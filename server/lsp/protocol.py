@@ -14,6 +14,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
 
+from csc_core.catalogue import _
 from csc_core.errors import describe_crash
 
 # pygls' own documents put edits on the wrong line, and each of its handlers leaks a future for
@@ -132,7 +133,9 @@ class Protocol(LanguageServerProtocol):
             structured = self.structure_message(message)
         except JsonRpcException:
             if method is None or "id" not in message:
-                raise InvalidMessage(f"invalid {method or 'response'} from the editor") from None
+                raise InvalidMessage(
+                    _("invalid {what} from the editor", what=method or "response")
+                ) from None
             self._refuse(message["id"], lsp.ErrorCodes.InvalidParams, f"invalid params of {method}")
         else:
             self._has_begun |= method == lsp.INITIALIZE

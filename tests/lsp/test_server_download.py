@@ -74,6 +74,7 @@ async def checks_with_small_while_downloading(client):
     assert await buffer.flagged() == ["问提"]
     status = client.all_heard("csc/status")[-1]
     assert (status["state"], status["model"], status["percent"]) == ("downloading", "small", 0)
+    assert status["standsInFor"] == "base"
     await client.heard("$/progress", lambda params: params["value"]["kind"] == "begin")
     return buffer
 
@@ -86,7 +87,9 @@ async def test_a_failed_download_leaves_small_and_says_so(start_new, mock_hub):
     assert client.all_heard("$/progress")[-1]["value"]["kind"] == "end"
     buffer.type("谢谢。")
     assert await buffer.flagged() == ["问提"]
-    assert client.all_heard("csc/status")[-1]["state"] == "ready"
+    status = client.all_heard("csc/status")[-1]
+    assert (status["state"], status["standsInFor"]) == ("ready", "base")
+    assert "cannot download" in status["message"]
     assert len(client.all_heard("window/showMessage")) == 1
 
     client.notify("workspace/didChangeConfiguration", {"settings": {"csc": {"model": "base"}}})
@@ -102,7 +105,7 @@ async def test_a_finished_download_switches_to_base(start_new, mock_hub):
     mock_hub.go.set()
     assert await buffer.flagged() == ["问提"]
     status = client.all_heard("csc/status")[-1]
-    assert (status["state"], status["model"]) == ("ready", "base")
+    assert (status["state"], status["model"]) == ("ready", "base") and "standsInFor" not in status
     percentages = [params["value"].get("percentage") for params in client.all_heard("$/progress")]
     assert len(percentages) > 3 and percentages[:-1] == sorted(percentages[:-1])
 

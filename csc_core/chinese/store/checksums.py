@@ -4,6 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.chinese.text.symbols import TABLES
 from csc_core.errors import ModelError
 from csc_core.text.atomic_write import write_file
@@ -30,15 +31,23 @@ def record(folder: Path) -> None:
 def verify(folder: Path) -> None:
     if not (folder / CHECKSUMS_FILE).exists():
         raise ModelError(
-            f"the model in {folder} has no {CHECKSUMS_FILE}: "
-            "to finish it, run the `csc-lsp train chinese` that began it again"
+            _(
+                "the model in {folder} has no {file}: "
+                "to finish it, run the `csc-lsp train chinese` that began it again",
+                folder=folder,
+                file=CHECKSUMS_FILE,
+            )
         )
     recorded, found = dict(json.loads((folder / CHECKSUMS_FILE).read_bytes())), checksums(folder)
     if changed := sorted(
         name for name in recorded | found if recorded.get(name) != found.get(name)
     ):
         raise ModelError(
-            f"the model in {folder} cannot be loaded: {' and '.join(changed)} is damaged, "
-            "missing or not what its decision was fitted to; restore it, or run "
-            "`csc-lsp train chinese` again"
+            _(
+                "the model in {folder} cannot be loaded: {files} is damaged, "
+                "missing or not what its decision was fitted to; restore it, or run "
+                "`csc-lsp train chinese` again",
+                folder=folder,
+                files=" and ".join(changed),
+            )
         )

@@ -6,6 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from csc_core.catalogue import _
 from csc_core.chinese.network.config import PRESETS, ModelConfig
 from csc_core.errors import ModelError
 
@@ -34,7 +35,9 @@ def bert_folder() -> Path:
 
     folder = encoder_folder()
     if folder is None:
-        raise ModelError("bert-base-chinese is not on this machine; run `csc-lsp model download`")
+        raise ModelError(
+            _("bert-base-chinese is not on this machine; run `csc-lsp model download`")
+        )
     return folder
 
 
@@ -47,7 +50,9 @@ def reading_model(folder: Path) -> Iterator[None]:
         yield
     except (OSError, SafetensorError, RuntimeError, ValueError, KeyError, TypeError) as error:
         cause = " ".join(str(error).split())[:200]
-        raise ModelError(f"the model in {folder} cannot be loaded: {cause}") from error
+        raise ModelError(
+            _("the model in {folder} cannot be loaded: {cause}", folder=folder, cause=cause)
+        ) from error
 
 
 def load_reader(folder: Path, device: str) -> "Reader":
