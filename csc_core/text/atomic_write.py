@@ -52,6 +52,10 @@ def require_writable(path: Path) -> None:
         raise CscError(f"{path}: cannot be written: it is not a regular file")
     if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):  # root may write anything
         raise CscError(f"{path}: cannot be written: the file is read-only")
+    try:
+        FileIO(path, "r+").close()  # on Windows, only this tells that another program holds it
+    except OSError as error:
+        raise CscError(f"{path}: cannot be written: {error.strerror}") from error
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 import errno
 import os
+import shutil
 import signal
 import struct
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from csc_core import CscError
-from csc_core.text.atomic_write import write_file
+from csc_core.text.atomic_write import require_writable, write_file
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 # user::rw- user:4321:rw- group::--- mask::rw- other::---
@@ -109,3 +110,15 @@ def test_a_file_of_ours_replaces_a_link(file):
     file.with_name("link").symlink_to(file)
     write_file(file.with_name("link"), b"new")
     assert contents(file.parent) == {"a.txt": b"old text", "link": b"new"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux locks a program's file while it runs")
+def test_a_file_that_another_program_holds_is_known_to_be_unwritable(tmp_path):
+    held = Path(shutil.copy(shutil.which("sleep"), tmp_path))
+    with subprocess.Popen([held, "30"]) as holder:
+        try:
+            with pytest.raises(CscError, match="cannot be written"):
+                require_writable(held)
+        finally:
+            holder.kill()
+    require_writable(held)
