@@ -15,9 +15,10 @@ from real_editors import (
     program,
 )
 
+from csc_core import Rule
 from csc_core.prose import resolve_language
 
-RULES = '"sound", "shape", "particle", "missing", "extra", "order", "word", "confusable"'
+RULES = ", ".join(f'"{rule}"' for rule in Rule if rule != "term")
 FIXED = f'{{ replace = {{ ["帐号"] = "账号" }}, disable = {{ {RULES} }} }}'
 
 

@@ -8,11 +8,12 @@ import re
 import sys
 from contextlib import asynccontextmanager, suppress
 
+from csc_core import Rule
+
 PATIENCE = 40  # seconds
 SERVER = (sys.executable, "-c", "from csc_lsp.main import main; main()", "--stdio")
-CHINESE_RULES = ["sound", "shape", "particle", "missing", "extra", "order", "word"]
 # A fixed checker, for tests of positions and formats. With these settings no model is loaded.
-FIXED = {"model": "small", "replace": {"帐号": "账号"}, "disable": [*CHINESE_RULES, "confusable"]}
+FIXED = {"model": "small", "replace": {"帐号": "账号"}, "disable": [r for r in Rule if r != "term"]}
 TYPO = "如果遇到问提，请及时联系我们。"
 
 

@@ -195,3 +195,22 @@ def test_a_part_keeps_the_markup_around_it():
     source = "甲。\n\n```\n乙。丙\n丁。戊。\n```"
     part = part_around(source, source.index("丁"), 0)
     assert part.isolate(source) == (0, "0。\n\n```\n0。丙\n丁。0。\n```")
+
+
+async def test_spare_work_gives_way_to_an_edit_but_is_not_starved_by_typing(desk):
+    note = desk.open("note", "对。")
+    await desk.next_published()
+    attempts = []
+
+    async def work(progress):
+        attempts.append(desk.now)
+        for done in range(3):
+            progress(done, 3)
+            desk.type(note, "对")
+            await asyncio.sleep(0)
+        return "done"
+
+    spare = asyncio.create_task(desk.scheduler.in_spare_time(work))
+    await desk.until(spare.done)
+    assert spare.result() == "done" and len(attempts) > 2
+    assert attempts[-2] - attempts[0] <= scheduler.PATIENCE < attempts[-1] - attempts[0] + 0.01

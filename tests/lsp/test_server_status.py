@@ -1,7 +1,7 @@
 """Pausing, the true state of the server and of a document, and undoing a rule's end."""
 
 import pytest
-from lsp_client import CHINESE_RULES, FIXED
+from lsp_client import FIXED
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -34,7 +34,7 @@ async def test_a_document_says_why_it_shows_nothing(fixed, tmp_path):
     assert (await status_of("old.md", "帐号"))["state"] == "excluded"
     status = await status_of("new.md", "帐号")
     assert (status["state"], status["sensitivity"]) == ("checked", "low")
-    assert set(status["rulesOff"]) >= set(CHINESE_RULES) and "pronoun" not in status["rulesOff"]
+    assert {"sound", "term", "pronoun"} & set(status["rulesOff"]) == {"sound"}
     refused = await status_of("deep.md", ">" * 100_000 + "帐号")
     assert refused["state"] == "failed" and "nest" in refused["message"]
 
