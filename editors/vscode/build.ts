@@ -9,6 +9,7 @@ import { getUv } from "./src/install/uv";
 const ROOT = resolve("../..");
 const OUT = resolve("dist/server");
 const WORK = resolve("dist/work");
+const TORCH_PYTHONS = "<3.15"; // those that the pinned torch has wheels for
 
 async function main(): Promise<void> {
   const project = await readFile(join(ROOT, "pyproject.toml"), "utf8");
@@ -48,7 +49,8 @@ async function main(): Promise<void> {
     const text = (await readFile(lock, "utf8")).replace(/^torch==/m, "torch===");
     await writeFile(lock, text);
     id.update(text);
-    bundle.pythons[build] = isPlain ? pythons : oldest; // a folder of wheels may have no other
+    // A folder of wheels may hold the other builds for one Python only.
+    bundle.pythons[build] = isPlain ? `${pythons},${TORCH_PYTHONS}` : oldest;
   }
   await writeFile(join(OUT, "bundle.json"), JSON.stringify({ ...bundle, id: id.digest("hex") }));
 }

@@ -56,6 +56,7 @@ USER_SETTINGS = {
     "scm.autoReveal": False,
     "security.workspace.trust.banner": "never",
     "security.workspace.trust.startupPrompt": "never",
+    "workbench.editor.useModal": "off",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }

@@ -1,13 +1,13 @@
 // A new user's session in VS Code. tests/editors/test_vscode_extension.py sets it up and runs it:
 //   CHROMIUM=PROGRAM node session.mjs URL USER_FOLDER FILE...
-// The current folder holds the projects, and gets vscode.png.
+// The current folder holds the projects, and gets the screenshots.
 import assert from "node:assert/strict";
-import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join, resolve } from "node:path";
 import { editor, exactly, firstFix, menu, notices, open, page, perform } from "./workbench.mjs";
-import { press, row, run, squiggles, status, statusIs } from "./workbench.mjs";
+import { press, row, run, squiggles, status, statusIs, until } from "./workbench.mjs";
 
 const [url, user, ...formats] = process.argv.slice(2);
 const TYPO = "如果遇到问提，请及时联系我们。";
@@ -28,6 +28,14 @@ async function allNotices(check) {
   await run("Notifications: Show Notifications");
   await page.locator(".notifications-center.visible").waitFor();
   await check();
+  await page.keyboard.press("Escape");
+}
+
+async function photograph(path) {
+  await editor.locator(".view-line", { hasText: "现在可以" }).click();
+  await page.keyboard.press("End");
+  await firstFix("问题");
+  await page.screenshot({ path });
   await page.keyboard.press("Escape");
 }
 
@@ -96,7 +104,7 @@ await perform({
     await run("View: Close All Editors");
     await allNotices(async () => {
       await notices.filter({ hasText: /Cannot find .*absent.csc-lsp.*csc\.path/ }).waitFor();
-      for (const program of ["false", "cat"]) {
+      for (const program of ["false", "echo"]) {
         await configureProject({ "csc.path": program });
         await notices.filter({ hasText: new RegExp(`/${program}” does not run.*csc.path`) }).waitFor();
         await exactly(1, aboutTheProgram);
@@ -104,8 +112,8 @@ await perform({
       await notices.getByText("Set Path").click();
       await page.locator('.settings-editor [data-key="csc.path"]').waitFor();
     });
+    await editor.locator(".tab.active").click({ button: "middle" });
     await configureProject({});
-    await run("View: Close All Editors");
     await open("guide.md");
     await squiggles(2);
     await allNotices(() => exactly(0, aboutTheProgram));
@@ -113,7 +121,7 @@ await perform({
 
   async "keeps a path in the User settings when another of them changes"() {
     await configureUser({ "csc.path": resolve("launcher") });
-    await editor.locator(".squiggly-warning").first().waitFor({ state: "detached" });
+    await until(() => existsSync("launcher.pid"));
     await squiggles(2);
     const server = Number(await readFile("launcher.pid", "utf8"));
     await configureUser({ "csc.words": ["己经"] });
@@ -149,11 +157,7 @@ await perform({
   },
 
   async "looks as the manual shows it"() {
-    await editor.locator(".view-line", { hasText: "现在可以" }).click();
-    await page.keyboard.press("End");
-    await firstFix("问题");
-    await page.screenshot({ path: "vscode.png" });
-    await page.keyboard.press("Escape");
+    await photograph("vscode.png");
     await configureUser({ "csc.path": undefined });
   },
 
@@ -198,11 +202,6 @@ await perform({
       ([, tag]) => `uv-${version}-py3-none-${tag}.whl`,
     );
     index.listen(0, "127.0.0.1").unref();
-    async function asking(count) {
-      while (asked.length < count) {
-        await once(index, "request", { signal: AbortSignal.timeout(90_000) });
-      }
-    }
     async function chooseIndex() {
       await row("Another index").click();
       await page.locator(".quick-input-message", { hasText: "package index" }).waitFor();
@@ -215,7 +214,7 @@ await perform({
     await menu("Restart Server");
     await press("Options");
     await chooseIndex();
-    await asking(1);
+    await until(() => asked.length === 1);
     await press("Cancel");
     await statusIs("Install CSC");
     await status.click();
@@ -223,10 +222,22 @@ await perform({
     const refusal = notices.filter({ hasText: "does not match its checksum" });
     await refusal.waitFor();
     await press("Retry");
-    await asking(5);
+    await until(() => asked.length === 5);
     await refusal.waitFor();
     await press("Show Log");
     await page.locator(".part.panel .view-line").first().waitFor();
     index.closeAllConnections();
+  },
+
+  async "speaks Chinese when VS Code does"() {
+    // What a language pack sets. Without the pack, VS Code's own texts stay English.
+    await page.addInitScript(() => (globalThis._VSCODE_NLS_LANGUAGE = "zh-cn"));
+    await page.goto(`${url}?folder=${encodeURIComponent(resolve("project"))}`);
+    await notices.getByRole("button", { name: "从中国大陆镜像安装" }).waitFor();
+    await run("Notifications: Clear All Notifications");
+    await configureUser({ "csc.path": resolve("launcher") });
+    await open("guide.md");
+    await squiggles(2);
+    await photograph("vscode.zh.png");
   },
 });

@@ -1,12 +1,15 @@
 // VS Code in Chromium, and what a user can do and see there.
+import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
+
+const PATIENCE = 60_000; // ms
 
 export const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
   args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
 });
 export const page = await browser.newPage({ viewport: { width: 900, height: 480 } });
-page.setDefaultTimeout(45_000);
+page.setDefaultTimeout(PATIENCE);
 export const editor = page.locator(".part.editor");
 export const status = page.locator('[id="csc-lsp.csc-lsp.status"]');
 export const notices = page.locator(".notification-list-item:visible");
@@ -42,6 +45,14 @@ export async function menu(...entries) {
   await status.click();
   for (const entry of entries) {
     await page.locator(".quick-input-list .label-name", { hasText: entry }).first().click();
+  }
+}
+
+export async function until(condition) {
+  const deadline = Date.now() + PATIENCE;
+  while (!(await condition())) {
+    assert.ok(Date.now() < deadline, `never true: ${condition}`);
+    await page.waitForTimeout(100);
   }
 }
 
