@@ -2,7 +2,6 @@
 //   CHROMIUM=PROGRAM node session.mjs URL USER_FOLDER FILE...
 // The current folder holds the projects, and gets the screenshots.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join, resolve } from "node:path";
@@ -18,6 +17,7 @@ async function editJson(file, changes) {
   await writeFile(file, JSON.stringify({ ...old, ...changes }));
   return old;
 }
+/** It takes effect when the window is next loaded. */
 const configureUser = (changes) => editJson(join(user, "settings.json"), changes);
 const configureProject = (all) => writeFile("project/.vscode/settings.json", JSON.stringify(all));
 const problems = (count) =>
@@ -109,9 +109,11 @@ await perform({
         await notices.filter({ hasText: new RegExp(`/${program}” does not run.*csc.path`) }).waitFor();
         await exactly(1, aboutTheProgram);
       }
-      await notices.getByText("Set Path").click();
-      await page.locator('.settings-editor [data-key="csc.path"]').waitFor();
     });
+    await run("Notifications: Show Notifications");
+    await notices.getByText("Set Path").click();
+    await page.getByRole("textbox", { name: "csc.path" }).fill(resolve("launcher")); // for the User
+    await until(async () => (await readFile(join(user, "settings.json"))).includes("launcher"));
     await editor.locator(".tab.active").click({ button: "middle" });
     await configureProject({});
     await open("guide.md");
@@ -120,23 +122,16 @@ await perform({
   },
 
   async "keeps a path in the User settings when another of them changes"() {
-    await configureUser({ "csc.path": resolve("launcher") });
-    await until(() => existsSync("launcher.pid"));
-    await squiggles(2);
     const server = Number(await readFile("launcher.pid", "utf8"));
-    await configureUser({ "csc.words": ["己经"] });
-    await squiggles(1);
-    await configureUser({ "csc.words": undefined });
-    await squiggles(2);
-    process.kill(server, 0); // throws if it has gone
-  },
-
-  async "pauses, and shows what is excluded or turned off"() {
     await menu("Pause");
     await statusIs("paused");
     await squiggles(0);
     await menu("Resume");
     await squiggles(2);
+    process.kill(server, 0); // throws if it has gone
+  },
+
+  async "shows what is excluded or turned off"() {
     await configureProject({ "csc.exclude": ["guide.md"] });
     await statusIs("excluded");
     await configureProject({ "csc.disable": ["order"] });
@@ -234,10 +229,12 @@ await perform({
     await page.addInitScript(() => (globalThis._VSCODE_NLS_LANGUAGE = "zh-cn"));
     await page.goto(`${url}?folder=${encodeURIComponent(resolve("project"))}`);
     await notices.getByRole("button", { name: "从中国大陆镜像安装" }).waitFor();
-    await run("Notifications: Clear All Notifications");
     await configureUser({ "csc.path": resolve("launcher") });
+    await page.reload();
+    await statusIs(/^\s*CSC/);
     await open("guide.md");
     await squiggles(2);
+    await run("View: Toggle Primary Side Bar Visibility");
     await photograph("vscode.zh.png");
   },
 });

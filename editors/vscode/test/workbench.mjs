@@ -16,7 +16,9 @@ export const notices = page.locator(".notification-list-item:visible");
 
 export const row = (hasText) =>
   page.locator(".quick-input-list .monaco-list-row", { hasText }).first();
-export const press = (name) => notices.getByRole("button", { name, exact: true }).click();
+/** Not with the mouse: the status item's tooltip may cover the button. */
+export const press = (name) =>
+  notices.getByRole("button", { name, exact: true }).dispatchEvent("click");
 export const statusIs = (hasText, options) => status.filter({ hasText }).waitFor(options);
 
 /** An editor that opens late takes the focus, which closes the palette: so try more than once. */
