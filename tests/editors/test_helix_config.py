@@ -57,6 +57,7 @@ def test_helix_shows_the_typo_and_applies_the_fix(tmp_path):
     markdown, text = tmp_path / "a.md", tmp_path / "b.txt"
     markdown.write_bytes(WRONG)
     text.write_text("请输入你的帐号。\n", encoding="utf-8")
+    (tmp_path / ".gitignore").write_text("home\n")
 
     def screen():
         return tmux("capture-pane", "-p")
@@ -77,6 +78,8 @@ def test_helix_shows_the_typo_and_applies_the_fix(tmp_path):
     with helix(tmp_path) as tmux:
         wait_for(lambda: "[scratch]" in screen(), screen)
         fix(markdown, "问题")
+        tmux("send-keys", ":lsp-workspace-command csc.checkWorkspace", "Enter")
+        wait_for(lambda: "1 finding in" in screen(), screen)
         fix(text, "账号")
     assert markdown.read_bytes() == RIGHT
     assert text.read_text(encoding="utf-8") == "请输入你的账号。\n"
