@@ -15,8 +15,9 @@ class Insistent:
     def __init__(self, start, end, *new):
         self.edits, self.thresholds = [Edit(start, end, one) for one in new], {"normal": 0.5}
 
-    def score(self, sentences, *_, **__):
-        return {sentences[0]: [Scored(0.7 / 2**i, edit) for i, edit in enumerate(self.edits)]}
+    def score_many(self, documents, *_, **__):
+        scored = [Scored(0.7 / 2**i, edit) for i, edit in enumerate(self.edits)]
+        return [{sentences[0]: scored} for sentences in documents]
 
 
 def offered(marked, *new, region="auto"):
