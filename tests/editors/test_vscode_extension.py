@@ -25,7 +25,6 @@ FORMATS = {
     "page.rst": f"``{TYPO}``\n\n{TYPO}\n",
     "page.html": f'<p id="{TYPO}">\n{TYPO}</p>\n',
     "code.py": f"{TYPO[:6]} = 1\n# {TYPO}\n",
-    "app.arb": f'{{"{TYPO}": 1,\n"note": "{TYPO}"}}\n',  # VS Code has no language for it
     "film.srt": f"1\n00:00:01,000 --> 00:00:02,000\n{TYPO}\n",
     "film.vtt": f"WEBVTT\n\n00:01.000 --> 00:02.000\n{TYPO}\n",
 }

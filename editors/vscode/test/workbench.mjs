@@ -75,8 +75,12 @@ export async function firstFix(suggestion) {
   await page.keyboard.press("Alt+F8");
   await page.locator(".marker-widget", { hasText: suggestion }).waitFor();
   await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget .monaco-list-row.focused", { hasText: suggestion }).waitFor();
+  const fix = page.locator(".action-widget .monaco-list-row.focused", { hasText: suggestion });
+  // VS Code drops the request if another extension starts meanwhile.
+  await until(async () => {
+    await page.keyboard.press("Control+.");
+    return fix.waitFor({ timeout: 5000 }).then(() => true, () => false);
+  });
 }
 
 /** Take the steps in order. A failure leaves failure.png in the current folder. */
