@@ -30,9 +30,14 @@ class Container(ABC):
     def __init__(self, path: Path, data: bytes) -> None:
         self.path, self.data = path, data
 
-    def passages(self) -> Iterator[Prose]:
+    def passages(self, strings: bool = True) -> Iterator[Prose]:
         for start, end, language in self.sections:
-            yield from (prose.shifted(start) for prose in extract(self.text[start:end], language))
+            for prose in extract(self.text[start:end], language, strings):
+                yield prose.shifted(start)
+
+    def fault(self) -> str | None:
+        """Say what is wrong with the file's syntax, if strings may go unread for it."""
+        return None
 
     def to_source(self, finding: Finding) -> Finding:
         """Restate a finding in `text` so that its suggestions replace a span of `source`."""

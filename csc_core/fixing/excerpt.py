@@ -7,6 +7,7 @@ from csc_core.chinese.tables.words import word_spans
 from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.finding import Finding
 from csc_core.prose import Prose, extract
+from csc_core.prose.quoting import unescaped
 
 # In code points. All of an ordinary document, and no more of a book than is quick to parse.
 _BEFORE, _AFTER = 60_000, 10_000
@@ -42,7 +43,7 @@ class Excerpt:
         which markup may have cut off, or else the word beside it.
         """
         finding = self.finding
-        flagged = self.source[finding.start : finding.end]
+        flagged = unescaped(self.source[finding.start : finding.end])
         if not HAN_CHARACTER.fullmatch(flagged):
             return flagged.strip() or None
         passage = next((p for p in self.passages if finding.start in p.offsets), None)
@@ -52,7 +53,7 @@ class Excerpt:
         before = passage.text[max(at - _WORD_CONTEXT, 0) : at]
         after = passage.text[at + 1 : at + 1 + _WORD_CONTEXT]
         # A typo breaks up its word, so cut the sentence as it was meant.
-        meant = next((fix for fix in finding.suggestions if len(fix) == 1), flagged)
+        meant = next((fix for fix in map(unescaped, finding.suggestions) if len(fix) == 1), flagged)
         spans = word_spans(before + meant + after)
         at, written = len(before), before + flagged + after
         start, end = next((span for span in spans if span[0] <= at < span[1]), (at, at + 1))

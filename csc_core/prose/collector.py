@@ -5,11 +5,13 @@ import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
 from csc_core.prose.addresses import ADDRESS, HAN
 from csc_core.prose.passage import OBJECT, STAND_IN, Prose
+from csc_core.prose.quoting import Quoting, mentions_han
 from csc_core.text.characters import ZERO_WIDTH
 
 # Scripts written without spaces, their punctuation, and characters with no width.
@@ -42,7 +44,10 @@ class Collector:
     may overwrite parts of `source`, keeping its length: such a part is never taken for prose.
     """
 
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, strings: bool = True) -> None:
+        self.strings = strings  # whether string literals and the values of resources are wanted
+        self.quoting: Quoting | None = None  # of the string that is being read
+        self._escapes: dict[int, str] = {}  # by where they start in the original
         self._original = original
         body = original.lstrip("\ufeff")
         self._bom = len(original) - len(body)
@@ -86,6 +91,11 @@ class Collector:
         """Add text that gives context but can never be changed."""
         self._add(text, STAND_IN)
 
+    def escaped(self, character: str, start: int, end: int) -> None:
+        """Add a character that a string spells by its number."""
+        self._escapes[self._original_offset(start)] = self.source[start:end]
+        self._add(character, start)
+
     def comment(self, start: int, end: int) -> None:
         """Note a comment."""
         self.comments.append((self._original_offset(start), self._original_offset(end)))
@@ -125,7 +135,11 @@ class Collector:
             for span in spans:
                 offsets.extend(span)
             prose = self._masked(text, offsets)
-        if _LETTER.search(prose.text):
+        if self.quoting:
+            places = enumerate(prose.offsets if self._escapes else ())
+            escapes = {index: self._escapes[at] for index, at in places if at in self._escapes}
+            prose = replace(prose, quoting=self.quoting, escapes=escapes)
+        if (_HAN if self.quoting else _LETTER).search(prose.text):
             self._passages.append((first, prose))
 
     def original(self, start: int, end: int) -> str:
@@ -147,9 +161,9 @@ class Collector:
         Its comments give no directives here.
         """
         text = "".join([self._as_written[start:end] for start, end in spans])
-        if not _HAN.search(text):
+        if not mentions_han(text):
             return
-        inner = Collector(text)
+        inner = Collector(text, strings=False)
         read(inner)
         places = array("i")
         for start, end in spans:
@@ -157,9 +171,8 @@ class Collector:
         for prose in inner.finish():
             if _HAN.search(prose.text):
                 offsets = array("i", [at if at == STAND_IN else places[at] for at in prose.offsets])
-                self._passages.append(
-                    (next((at for at in offsets if at != STAND_IN), 0), Prose(prose.text, offsets))
-                )
+                first = next((at for at in offsets if at != STAND_IN), 0)
+                self._passages.append((first, replace(prose, offsets=offsets)))
 
     def finish(self) -> list[Prose]:
         """Return all passages, in the order in which they begin."""
@@ -201,6 +214,8 @@ class Collector:
 
     def _pads_markup(self, text: str, start: int) -> bool:
         """Whether a space is there only for the markup's sake, as in `会 *逐渐* 接近`."""
+        if self.quoting:
+            return False
         last, last_start = self._pieces[-1]
         if last[-1] == " ":
             pair = last[-2:-1] + text[0]

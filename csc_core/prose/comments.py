@@ -14,9 +14,10 @@ from csc_core.prose.lines import Span, line_spans
 from csc_core.prose.notes import add_notes
 
 _DIRECTIVES = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
+_NO_TEXT = (String.Regex, String.Symbol, String.Char, String.Escape, String.Interpol)
 _OPENER = re.compile(
     r"\s*+(?:(?P<block>/\*[*!]*+<?|<!--|<#|#=|\{-\|?|--\[=*\[|=begin|[rRuU]{0,2}(?:\"{3}|'{3}))"
-    r"|//[/!]*+<?|#++[':]?|--++(?: ?[|^])?|;++|%++)? ?"
+    r"|//[/!]*+<?|#++[':]?|--++(?: ?[|^])?|;++|%++|!)? ?"
 )
 _MARGIN = re.compile(r"[ \t]*+(?:\*++(?!\S)|\*(?!\*))? ?")
 _CLOSER = re.compile(r"(?:\*/|-->|#>|=#|-\}|\]=*\]|=end|\"{3}|'{3})$")
@@ -25,13 +26,12 @@ _NEXT_LINE = re.compile(r"[ \t]*\n[ \t]*")
 # A lexer's time goes by the token. In these languages, a line that has no quote, slash or the like
 # cannot open or close a comment or a string, so the lexer is shown one long name in its place.
 _SLOW_LEXERS = re.compile(
-    "c|cpp|objective-c|csharp|go|java|kotlin|scala|(java|type)script|perl|python|ruby|rust|swift"
+    "c|cpp|objective-c|csharp|go|java|kotlin|scala|perl|python|ruby|rust|swift"
 )
 _PLAIN_CODE = re.compile(
     r"^([ \t]*+)\w++[ (.](?:[\w ,.;:=+()\[\]&|!?>*-]|<(?!<))+(?=[\w;,:{)\]]$)",
     re.MULTILINE | re.ASCII,
 )
-_JSX_CLOSER = re.compile(r"</(?=[\w.]*+>)")  # a lexer takes its slash for a regular expression's
 # Some lexers see a comment only if a line end follows it, and search to the end of the source
 # again for each /* that is never closed.
 _ENDING = "\n*/\n"
@@ -41,12 +41,20 @@ _GRACE_SECONDS, _SECONDS_PER_CHARACTER = 5.0, 20e-6
 _Token = tuple[int, Any, str]
 
 
-def read_comments(out: Collector, lexer_name: str) -> None:
+def read_comments(out: Collector, lexer_name: str) -> list[int]:
+    """Add the comments, and return where the tokens of the strings between them start."""
+    strings: list[int] = []
+    add_comments(out, _comments(out.source, lexer_name, strings))
+    return strings
+
+
+def add_comments(out: Collector, spans: Iterable[Span]) -> None:
+    """Add comments, given in order and with their markers."""
     source = out.source
     block: list[Span] = []
     last_end, last_column, last_alone = 0, 0, False
     line_start = scanned = 0
-    for start, end in _comments(source, lexer_name):
+    for start, end in spans:
         out.comment(start, end)
         line_start = source.rfind("\n", scanned, start) + 1 or line_start
         scanned, column = start, start - line_start
@@ -63,12 +71,10 @@ def read_comments(out: Collector, lexer_name: str) -> None:
     add_notes(out, block)
 
 
-def _comments(source: str, lexer_name: str) -> Iterator[Span]:
+def _comments(source: str, lexer_name: str, strings: list[int]) -> Iterator[Span]:
     """The span of each comment, which a lexer may hand over in pieces, without space around it."""
     if _SLOW_LEXERS.fullmatch(lexer_name):
         source = _PLAIN_CODE.sub(lambda match: match[1].ljust(len(match[0]), "x"), source)
-    if lexer_name in ("javascript", "typescript"):
-        source = _JSX_CLOSER.sub("< ", source)
     lexer = get_lexer_by_name(lexer_name)
     start = end = 0
     code = ""
@@ -83,15 +89,23 @@ def _comments(source: str, lexer_name: str) -> Iterator[Span]:
                 yield from _stripped(source, start, end)
                 start = offset
             end = offset + len(value)
-        elif token is not String.Affix and not value.isspace():
+            continue
+        if token in String and token not in _NO_TEXT:
+            strings.append(offset)
+        if token is not String.Affix and not value.isspace():
             code = value
     yield from _stripped(source, start, end)
 
 
+def stalled(began: float, characters: int) -> bool:
+    """Whether this thread has worked longer since `began` than so much code can need."""
+    return time.thread_time() > began + _GRACE_SECONDS + characters * _SECONDS_PER_CHARACTER
+
+
 def _unless_stalled(tokens: Iterable[_Token]) -> Iterator[_Token]:
-    deadline = time.thread_time() + _GRACE_SECONDS
+    began = time.thread_time()
     for count, token in enumerate(tokens):
-        if not count % 32 and time.thread_time() > deadline + token[0] * _SECONDS_PER_CHARACTER:
+        if not count % 32 and stalled(began, token[0]):
             raise CscError("too unlike source code to find its comments in reasonable time")
         yield token
 

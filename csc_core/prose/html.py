@@ -1,21 +1,23 @@
 """HTML, as a document or embedded in Markdown."""
 
 import re
+from collections.abc import Callable
 from html.parser import HTMLParser
 
 from csc_core.prose.collector import TEMPLATE_COMMENT, TEMPLATE_TAG, TEX_MATH, Collector
 from csc_core.prose.metadata import read_attributes
 
-_INLINE = frozenset(
+INLINE = frozenset(
     "a abbr b bdi bdo big cite data del dfn em font i ins mark nobr q rb ruby s small span "  # noqa: SIM905
     "strike strong time u wbr".split()
 )
 _UNREAD_INLINE = frozenset(["code", "kbd", "samp", "tt", "var", "sub", "sup"])
 _UNREAD_BLOCKS = frozenset(["pre", "script", "style", "textarea", "svg", "math", "xmp"])
+UNREAD = _UNREAD_INLINE | _UNREAD_BLOCKS
 _RAW = frozenset(("textarea", "xmp"))  # what looks like a comment in them is shown
 _READINGS = frozenset(("rt", "rp", "rtc"))  # ruby glosses stand inside the word that they explain
 _OBJECTS = _UNREAD_INLINE | {"img", "input", "svg", "math"}
-_WITHIN_A_LINE = _INLINE | _READINGS | _OBJECTS
+_WITHIN_A_LINE = INLINE | _READINGS | _OBJECTS
 
 
 def read_html(out: Collector) -> None:
@@ -26,8 +28,10 @@ def read_html(out: Collector) -> None:
 class HtmlReader(HTMLParser):
     """Reads fragments of HTML, and remembers between them which element hides its text."""
 
-    def __init__(self, out: Collector) -> None:
+    def __init__(self, out: Collector, add_tag: Callable[[int, int], None] | None = None) -> None:
+        """`add_tag` reads the attributes in the span of a start tag, if they are not HTML's own."""
         super().__init__()
+        self._add_tag = add_tag or (lambda *span: out.embed(read_attributes, [span]))
         self.hidden_by: str | None = None
         self._out = out
         self._fragment = ""
@@ -51,10 +55,10 @@ class HtmlReader(HTMLParser):
             return
         if attrs:
             start = self._position()
-            self._out.embed(read_attributes, [(start, start + len(self.get_starttag_text() or ""))])
+            self._add_tag(start, start + len(self.get_starttag_text() or ""))
         if tag in _OBJECTS:
             self._out.stand_in()
-        if tag in _UNREAD_INLINE or tag in _UNREAD_BLOCKS or tag in _READINGS:
+        if tag in UNREAD or tag in _READINGS:
             self.hidden_by = tag
 
     def handle_endtag(self, tag: str) -> None:

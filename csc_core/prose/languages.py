@@ -50,16 +50,28 @@ LANGUAGES = {
         passes_for="xml",
         reader="html:read_html",
     ),
-    "vue": Language(".vue", _SGML, passes_for="html", reader="html:read_html"),
-    "svelte": Language(".svelte", _SGML, passes_for="html", reader="html:read_html"),
-    "astro": Language(".astro", _SGML, passes_for="html", reader="html:read_html"),
-    "wxml": Language(".wxml", _SGML, passes_for="html xml", reader="html:read_html"),
-    "json": Language(".json .jsonc .arb", _SLASHES, "json", "jsonc js-json arb", "javascript"),
-    "properties": Language(
-        ".properties", _HASH, "properties", "java-properties jproperties conf-javaprop", "ini"
+    "vue": Language(".vue", _SGML, passes_for="html", reader="components:read_vue"),
+    "svelte": Language(".svelte", _SGML, passes_for="html", reader="components:read_svelte"),
+    "astro": Language(".astro", _SGML, passes_for="html", reader="components:read_astro"),
+    "wxml": Language(".wxml", _SGML, passes_for="html xml", reader="components:read_vue"),
+    "json": Language(
+        ".json .jsonc .arb",
+        _SLASHES,
+        "json",
+        "jsonc js-json arb",
+        "javascript",
+        reader="resources:read_json",
     ),
-    "po": Language(".po", _HASH, "pot", "gettext"),
-    "strings": Language(".strings", _BLOCK, "c"),
+    "properties": Language(
+        ".properties",
+        _HASH,
+        "properties",
+        "java-properties jproperties conf-javaprop",
+        "ini",
+        reader="resources:read_properties",
+    ),
+    "po": Language(".po", _HASH, "pot", "gettext", reader="resources:read_po"),
+    "strings": Language(".strings", _BLOCK, "c", reader="resources:read_apple_strings"),
     "latex": Language(
         ".tex .ltx .latex",
         _PERCENT,
@@ -104,10 +116,16 @@ LANGUAGES = {
     "go": Language(".go", _SLASHES, "go"),
     "groovy": Language(".groovy .gradle", _SLASHES, "groovy"),
     "haskell": Language(".hs", _DASHES, "haskell"),
-    "ini": Language(".ini .cfg", (";", ""), "ini", "dosini", "properties"),
+    "ini": Language(
+        ".ini .cfg", (";", ""), "ini", "dosini", "properties", reader="resources:read_ini"
+    ),
     "java": Language(".java", _SLASHES, "java"),
     "javascript": Language(
-        ".js .mjs .cjs .jsx .wxs", _SLASHES, "javascript", "js jsx javascriptreact"
+        ".js .mjs .cjs .jsx .wxs",
+        _SLASHES,
+        "javascript",
+        "js jsx javascriptreact",
+        reader="script:read_script",
     ),
     "julia": Language(".jl", _HASH, "julia"),
     "kotlin": Language(".kt .kts", _SLASHES, "kotlin"),
@@ -129,10 +147,22 @@ LANGUAGES = {
     "sql": Language(".sql", _DASHES, "sql"),
     "swift": Language(".swift", _SLASHES, "swift"),
     "terraform": Language(".tf", _HASH, "terraform", "hcl"),
-    "toml": Language(".toml", _HASH, "toml", "conf-toml"),
-    "typescript": Language(".ts .mts .cts .tsx", _SLASHES, "typescript", "ts tsx typescriptreact"),
-    "xml": Language(".xml .xlf .xliff .resx .resw .stringsdict", _SGML, "xml", "nxml xliff"),
-    "yaml": Language(".yaml .yml", _HASH, "yaml", "dockercompose"),
+    "toml": Language(".toml", _HASH, "toml", "conf-toml", reader="resources:read_toml"),
+    "typescript": Language(
+        ".ts .mts .cts .tsx",
+        _SLASHES,
+        "typescript",
+        "ts tsx typescriptreact",
+        reader="script:read_script",
+    ),
+    "xml": Language(
+        ".xml .xlf .xliff .resx .resw .stringsdict",
+        _SGML,
+        "xml",
+        "nxml xliff",
+        reader="xml:read_xml",
+    ),
+    "yaml": Language(".yaml .yml", _HASH, "yaml", "dockercompose", reader="resources:read_yaml"),
     "zig": Language(".zig", _SLASHES, "zig"),
 }
 _BY_FILE = {file: name for name, language in LANGUAGES.items() for file in language.files.split()}

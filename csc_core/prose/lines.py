@@ -48,6 +48,11 @@ def are_fields(line: str, following: str) -> bool:
     return bool(_LABEL.match(following) and _LABEL.match(line))
 
 
+def goes_on(line: str, following: str) -> bool:
+    """Whether a line is wrapped, as far as the next one alone can tell."""
+    return bool(line.strip() and following.strip()) and _wraps([line, following])[0]
+
+
 def add_lines(out: Collector, spans: Iterable[Span]) -> None:
     """Add consecutive lines as passages, joining those that a wrap has parted."""
     block: list[Span] = []

@@ -13,8 +13,13 @@ _NAMING_KEY = re.compile(
     "(?i:tags?|categor(?:y|ies)|series|alias(?:es)?|slug|(?:perma)?link|url|path|id|authors?)"
 )
 _SENTENCE = re.compile("[，。；？！]")
-_ATTRIBUTE = re.compile(r"""(?<![^\s,{])(?P<name>[^\s,{=]++)\s*+=\s*+("[^"]*+"|'[^']*+')""")
+ATTRIBUTE = re.compile(r"""(?<![^\s,{])(?P<name>[^\s,{=]++)\s*+=\s*+("[^"]*+"|'[^']*+')""")
 _BOUND = (":", "@", "v-", "[", "(", "data-", "x-")  # such an attribute holds code or data
+_NAMING_ATTRIBUTE = re.compile(
+    r"(?i:class(?:Name)?|style|id|key|ref|slot|for|href|to|prop|pattern|(?:.*-)?(?:src|url|path|icon)"
+    r"|wx:.*|data-test.*)"
+)
+_DATA_ATTRIBUTE = re.compile("name|value|type|data-.*")
 _SHOWN_META = re.compile("""(?:description|title)["']""")
 
 
@@ -27,11 +32,22 @@ def is_shown(keys: tuple[str, ...], value: str) -> bool:
     )
 
 
+def is_shown_key(key: str) -> bool:
+    return bool(_SHOWN_KEY.fullmatch(key))
+
+
+def is_shown_attribute(name: str, value: str) -> bool:
+    """Whether a component may show this attribute. It names its own, so most are taken to be."""
+    if _NAMING_ATTRIBUTE.fullmatch(name):
+        return False
+    return not _DATA_ATTRIBUTE.fullmatch(name) or bool(_SENTENCE.search(value))
+
+
 def read_attributes(out: Collector) -> None:
     """Read `alt="…"` and the like in a tag, a shortcode or a fence's options."""
     out.mask(rf"{TEMPLATE_TAG}|\$?\{{[^{{}}]*+\}}|<[^<>]*+>|\$[^$\s]++\$|\\[A-Za-z]++")
     hides_content = out.source.startswith("<meta") and not _SHOWN_META.search(out.source)
-    for attribute in _ATTRIBUTE.finditer(out.source):
+    for attribute in ATTRIBUTE.finditer(out.source):
         name = attribute["name"]
         is_data = name.startswith(_BOUND) or (name == "content" and hides_content)
         if _SHOWN_KEY.fullmatch(name) and not is_data:

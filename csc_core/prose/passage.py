@@ -1,10 +1,11 @@
 """One passage of prose, and how a finding in it maps back to the source."""
 
 from array import array
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from csc_core.finding import Finding, shared_ends
+from csc_core.prose.quoting import Quoting
 
 OBJECT = "\ufffc"
 """Stands in a passage for inline code, maths, a URL or the like."""
@@ -19,6 +20,8 @@ class Prose:
 
     text: str
     offsets: Sequence[int]  # text[i] is source[offsets[i]], unless that is STAND_IN
+    quoting: Quoting | None = None  # of the string that it stands in
+    escapes: Mapping[int, str] = field(default_factory=dict)  # how text[i] is written, if not so
 
     def shifted(self, by: int) -> "Prose":
         """The same passage, moved along the source."""
@@ -26,8 +29,9 @@ class Prose:
         if not by:
             return self
         if isinstance(offsets, range):
-            return Prose(self.text, range(offsets.start + by, offsets.stop + by))
-        return Prose(self.text, array("i", [at if at == STAND_IN else at + by for at in offsets]))
+            return replace(self, offsets=range(offsets.start + by, offsets.stop + by))
+        moved = array("i", [at if at == STAND_IN else at + by for at in offsets])
+        return replace(self, offsets=moved)
 
     def to_source(self, finding: Finding) -> Finding | None:
         """Move a finding to source offsets, so that neither it nor its fixes touch markup.
@@ -38,8 +42,29 @@ class Prose:
         placed = self._place(finding)
         if placed is None:
             return None
-        start = self.offsets[placed.start]
-        return replace(placed, start=start, end=start + placed.end - placed.start)
+        if self.quoting:
+            placed = replace(placed, suggestions=tuple(self._spelled(placed, self.quoting)))
+        return replace(placed, start=self.offsets[placed.start], end=self._end(placed.end - 1))
+
+    def _spelled(self, finding: Finding, quoting: Quoting) -> Iterator[str]:
+        """The suggestions as the string must hold them, up to the first that it cannot."""
+        start, end = finding.start, finding.end
+        old = self.text[start:end]
+        near = range(len(self.text)) if old.isascii() else range(start, end)
+        escapes = [self.escapes[at] for at in near if at in self.escapes] if self.escapes else []
+        # Only an escape with a letter among its digits shows their case.
+        like = max([*escapes, *self.escapes.values()] if escapes else [""], key=_has_hex_letter)
+        # Marks that a deletion brings together, or to the string's edge, could become syntax.
+        is_exposed = (self.text[start - 1 : start] + self.text[end : end + 1]).isascii()
+        for suggestion in finding.suggestions:
+            spelled = quoting.spell(suggestion, old, like)
+            if spelled is None or (is_exposed and not suggestion.strip()):
+                return
+            yield spelled
+
+    def _end(self, index: int) -> int:
+        """Where a character ends in the source."""
+        return self.offsets[index] + len(self.escapes.get(index, " "))
 
     def _place(self, finding: Finding) -> Finding | None:
         runs = list(self._runs(finding.start, finding.end))
@@ -60,7 +85,7 @@ class Prose:
         return (
             0 < index < len(self.text)
             and self.offsets[index - 1] != STAND_IN
-            and self.offsets[index] == self.offsets[index - 1] + 1
+            and self.offsets[index] == self._end(index - 1)
         )
 
     def _runs(self, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -99,3 +124,7 @@ class Prose:
         return replace(
             finding, start=finding.start + head, end=finding.end - tail, suggestions=suggestions
         )
+
+
+def _has_hex_letter(escape: str) -> bool:
+    return not set(escape).isdisjoint("ABCDEFabcdef")

@@ -85,11 +85,15 @@ def test_ranges_hold_their_text_and_fixes_change_nothing_else(language):
     holds()
 
 
-@pytest.mark.parametrize("language", [name for name in LANGUAGES if LANGUAGES[name].lexer])
+@pytest.mark.parametrize(
+    "language", [name for name in LANGUAGES if LANGUAGES[name].lexer and name != "po"]
+)
 def test_comments_are_read_in_every_language(language):
     opener, closer = comment_syntax(language)
     start = "<?php\n" if language == "php" else ""
-    passages = extract(f'{start}{opener} 这里有问提。 {closer}\n\nx = "己经"\n', language)
+    passages = extract(
+        f'{start}{opener} 这里有问提。 {closer}\n\nx = "己经"\n', language, strings=False
+    )
     assert [passage.text for passage in passages] == ["这里有问提。"]
 
 

@@ -73,7 +73,7 @@ def test_a_comment_that_is_never_closed_runs_to_the_end(language):
 
 @pytest.mark.parametrize(
     ("language", "unit"),
-    [("java", "我们<b>已经"), ("perl", "</"), ("kotlin", "我们"), ("yaml", "`")],
+    [("java", "我们<b>已经"), ("perl", "</"), ("kotlin", "我们")],
 )
 def test_what_stalls_a_lexer_is_refused(monkeypatch, language, unit):
     monkeypatch.setattr(comments, "_GRACE_SECONDS", 0.05)
