@@ -126,7 +126,9 @@ class Engine:
         return [
             (section, passage)
             for section in source.sections
-            for passage in extract(source.text[section[0] : section[1]], section[2])
+            for passage in extract(
+                source.text[section[0] : section[1]], section[2], self.settings.strings
+            )
         ]
 
     def _check(self, jobs: list[_Job], progress: Progress | None) -> list[list[Finding] | CscError]:

@@ -3,6 +3,7 @@
 from csc_core.catalogue import N_, _
 from csc_core.chinese.tables.readings import reading
 from csc_core.finding import Finding
+from csc_core.prose.quoting import unescaped
 from csc_core.rules import Rule
 from csc_core.text.characters import real_characters
 
@@ -36,12 +37,16 @@ def pinyin(finding: Finding, text: str) -> str:
     """How a finding's flagged text, or one of its suggestions, is read."""
     if finding.rule in _NOT_OF_SOUND:
         return ""
-    return reading(text.translate(real_characters()), particles=finding.rule == Rule.PARTICLE)
+    return reading(
+        unescaped(text).translate(real_characters()), particles=finding.rule == Rule.PARTICLE
+    )
 
 
 def printable(text: str) -> str:
     """Spell out line breaks and control characters, so that `text` stays one harmless line."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(
+        c if c.isprintable() else c.encode("unicode_escape").decode() for c in unescaped(text)
+    )
 
 
 def _quoted(finding: Finding, text: str) -> str:

@@ -36,6 +36,17 @@ class Excerpt:
         moved = replace(finding, start=finding.start - start, end=finding.end - start)
         return cls(start, source, language, moved, extract(source, language))
 
+    def spelled(self, text: str) -> str | None:
+        """`text` as it must be written in the finding's place; None if a string cannot hold it."""
+        finding = self.finding
+        passage = next((p for p in self.passages if finding.start in p.offsets), None)
+        if passage is None or passage.quoting is None:
+            return text
+        start = passage.offsets.index(finding.start)
+        end = start + len(unescaped(self.source[finding.start : finding.end]))
+        placed = passage.to_source(replace(finding, start=start, end=end, suggestions=(text,)))
+        return placed.suggestions[0] if placed and placed.suggestions else None
+
     def whole_word(self) -> str | None:
         """What a dictionary must hold to call this finding right.
 

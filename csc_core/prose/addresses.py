@@ -1,6 +1,6 @@
 """URLs, e-mail addresses and paths, which are left alone in every format."""
 
-HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+from csc_core.text.characters import HAN
 
 # Chinese often follows an address with no space, so it is part of one only after a separator.
 _TAIL = r"(?:[!#-&*-;=?-Z\\^_a-z|~]++|(?<=[/\\=#?&_%+:-])\w++|\([\w%-]*+\))++"

@@ -9,10 +9,10 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
-from csc_core.prose.addresses import ADDRESS, HAN
+from csc_core.prose.addresses import ADDRESS
 from csc_core.prose.passage import OBJECT, STAND_IN, Prose
 from csc_core.prose.quoting import Quoting, mentions_han
-from csc_core.text.characters import ZERO_WIDTH
+from csc_core.text.characters import HAN, ZERO_WIDTH
 
 # Scripts written without spaces, their punctuation, and characters with no width.
 UNSPACED = (

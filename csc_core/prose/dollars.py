@@ -2,9 +2,9 @@
 
 import re
 
-from csc_core.prose.addresses import HAN
 from csc_core.prose.collector import CODE_SPAN
 from csc_core.prose.passage import OBJECT
+from csc_core.text.characters import HAN
 
 _SIGN = re.compile(rf"{CODE_SPAN}|\\.|\$\$++|(?P<sign>\$)")
 _PAIR = re.compile(r"\$((?:[^$`\\\n]|\\.|`[^`\n]*+`|\n(?![ \t]*\n))++)\$")

@@ -125,6 +125,7 @@ LANGUAGES = {
         _SLASHES,
         "javascript",
         "js jsx javascriptreact",
+        "xml",
         reader="script:read_script",
     ),
     "julia": Language(".jl", _HASH, "julia"),

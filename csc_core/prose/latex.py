@@ -5,7 +5,6 @@ import re
 from pygments.lexer import RegexLexer, bygroups, default, include
 
 from csc_core.prose import passage
-from csc_core.prose.addresses import HAN
 from csc_core.prose.collector import Collector
 from csc_core.prose.tokens import (
     BEGIN_ASIDE,
@@ -19,6 +18,7 @@ from csc_core.prose.tokens import (
     TEXT,
     add_tokens,
 )
+from csc_core.text.characters import HAN
 
 _END = r"(?![A-Za-z@])\*?"
 _OPTION = r"\[[^][]*+\]"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from csc_core.finding import Finding, shared_ends
 from csc_core.prose.quoting import Quoting
+from csc_core.rules import UNBROKEN_RULES
 
 OBJECT = "\ufffc"
 """Stands in a passage for inline code, maths, a URL or the like."""
@@ -68,6 +69,8 @@ class Prose:
 
     def _place(self, finding: Finding) -> Finding | None:
         runs = list(self._runs(finding.start, finding.end))
+        if finding.rule in UNBROKEN_RULES and runs != [(finding.start, finding.end)]:
+            return None
         if not finding.suggestions:
             return replace(finding, start=runs[0][0], end=runs[0][1]) if runs else None
         for run in runs:

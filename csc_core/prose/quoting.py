@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from csc_core.prose.addresses import HAN
+from csc_core.text.characters import HAN
 
 _HEX = "[0-9A-Fa-f]"
 _CODE_POINT = (

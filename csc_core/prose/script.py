@@ -11,7 +11,6 @@ import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
 from csc_core.errors import CscError
-from csc_core.prose.addresses import HAN
 from csc_core.prose.collector import Collector
 from csc_core.prose.comments import add_comments, stalled
 from csc_core.prose.html import INLINE, UNREAD
@@ -21,6 +20,7 @@ from csc_core.prose.metadata import is_shown_attribute
 from csc_core.prose.quoting import ENTITIES, Quoting, backslashed
 from csc_core.prose.shown import add_shown
 from csc_core.prose.usage import Quoted, in_use
+from csc_core.text.characters import HAN
 
 MARKUP_TEXT = Quoting(ENTITIES, {"&": "&amp;", "<": "&lt;", ">": "&gt;"}, folds=True)
 

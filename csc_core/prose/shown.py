@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from csc_core.prose.addresses import HAN
 from csc_core.prose.collector import Collector
 from csc_core.prose.literals import Literal, add_literals
+from csc_core.text.characters import HAN
 
 _HAN = re.compile(f"[{HAN}]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from csc_core.catalogue import _
@@ -17,6 +18,9 @@ from csc_lsp.cli.formats.text import describe
 from csc_lsp.cli.report import Report
 from csc_lsp.cli.terminal import notify, printable
 from csc_lsp.messages import suggestion
+
+if TYPE_CHECKING:
+    from csc_core.fixing.excerpt import Excerpt
 
 _SYNONYMS = {"1": "y", "yes": "y", "no": "n", "": "n", "all": "a", "quit": "q"}
 
@@ -97,9 +101,12 @@ def _typed(report: Report) -> str | None:
         return None
     if "\ufffd" in printable(typed):
         raise CscError(_("that holds a control character, or is not in the terminal's encoding"))
-    if cause := report.document.file.lacks(typed):
+    spelled = _excerpt(report).spelled(typed)
+    if spelled is None:
+        raise CscError(_("that holds a character which could end or change this string"))
+    if cause := report.document.file.lacks(spelled):
         raise CscError(f"{report.document.name}: {cause}")
-    return typed
+    return spelled
 
 
 def _dismiss(report: Report) -> None:
@@ -121,9 +128,13 @@ def _kind(report: Report) -> object | None:
 
 
 def _whole_word(report: Report) -> str | None:
+    return _excerpt(report).whole_word()
+
+
+def _excerpt(report: Report) -> "Excerpt":
     from csc_core.fixing.excerpt import Excerpt
 
     file, found = report.document.file, report.found
     start, end, language = next(section for section in file.sections if found.start < section.end)
     moved = replace(found, start=found.start - start, end=found.end - start)
-    return Excerpt.around(file.text[start:end], moved, language).whole_word()
+    return Excerpt.around(file.text[start:end], moved, language)

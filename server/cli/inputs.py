@@ -88,7 +88,7 @@ class Inputs:
     def prose(self, document: Document) -> list[str]:
         """The text of each passage; none, and an error, if the document is refused."""
         try:
-            return [passage.text for passage in document.file.passages()]
+            return [passage.text for passage in document.file.passages(document.settings.strings)]
         except CscError as error:
             self.fail(f"{document.name}: {error}")
             return []
@@ -111,7 +111,10 @@ class Inputs:
             try:
                 if not problems:  # findings under other settings than were meant would mislead
                     on_disk = not self._is_stdin(path) and os.path.isfile(path)  # noqa: PTH113
-                    yield Document(path, self._read(path), settings, on_disk)
+                    file = self._read(path)
+                    if settings.strings and (fault := file.fault()):
+                        self.fail(f"{path}: {fault}")
+                    yield Document(path, file, settings, on_disk)
             except CscError as error:
                 self.fail(str(error))
 

@@ -12,11 +12,11 @@ from lsprotocol import types as lsp
 
 from csc_core import Engine
 from csc_core.catalogue import N_, _
-from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.errors import CheckError, CscError, ModelError, describe_crash
 from csc_core.finding import Finding, Progress, Source
 from csc_core.project.baseline import without_dismissed
 from csc_core.project.settings_files import is_excluded
+from csc_core.prose.quoting import mentions_han
 from csc_core.rules import CHINESE_RULES
 from csc_core.settings import Settings
 from csc_core.text_file import MAX_BYTES, read_text
@@ -120,7 +120,7 @@ class Checking:
     async def _findings(
         self, source: Source, path: Path | None, settings: Settings, progress: Progress
     ) -> tuple[list[Finding], list[str]]:
-        has_han = bool(HAN_CHARACTER.search(source.text))
+        has_han = mentions_han(source.text)
         if source.on_disk:
             known = await asyncio.to_thread(
                 engine_for(settings).cached, source.text, source.sections
