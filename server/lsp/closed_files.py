@@ -9,11 +9,11 @@ from pathlib import Path
 from lsprotocol import types as lsp
 
 from csc_core.catalogue import N_, _
-from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.containers import Container, open_container
 from csc_core.errors import CheckError, CscError, describe_crash
 from csc_core.finding import Finding, Progress, Source
 from csc_core.project.baseline import without_dismissed
+from csc_core.prose.quoting import mentions_han
 from csc_core.settings import Settings
 from csc_core.text_file import read_bytes
 from csc_lsp.lsp.checking import Checking, engine_for
@@ -34,6 +34,7 @@ class Result:
     diagnostics: list[lsp.Diagnostic] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # of rules, which other files share
     is_unread: bool = False
+    is_faulty: bool = False  # its syntax is, so strings may have been missed
 
 
 async def check_files(
@@ -60,11 +61,14 @@ async def check_files(
         sources = [Source(file.text, file.sections, on_disk=True) for file in files]
         outcomes = engine_for(settings).check_many(sources, progress)
         for file, outcome in zip(files, outcomes, strict=True):
-            results.append(_result(file, outcome, counting))
-            results[-1].failures += failures
+            results.append(result := _result(file, outcome, counting))
+            result.failures += failures
+            if settings.strings and not result.is_unread and (fault := file.fault()):
+                result.diagnostics.insert(0, _notice(printable(fault)))
+                result.is_faulty = True
 
     for settings, files in await checking.on_worker(read):
-        has_han = any(HAN_CHARACTER.search(file.text) for file in files)
+        has_han = any(mentions_han(file.text) for file in files)
         usable, failures = await checking.usable(settings, files[0].path, has_han=has_han)
         await checking.on_worker(check, usable, files, failures)
     return results
@@ -89,8 +93,11 @@ def _result(file: Container, outcome: list[Finding] | CscError, counting: Counti
 
 
 def _unread(path: Path, error: Exception) -> Result:
-    """A file with no diagnostics would pass for clean."""
     cause = str(error) if isinstance(error, CscError) else describe_crash(error)
     message = _(_NOT_CHECKED, cause=printable(cause.removeprefix(f"{path}: ")))
-    notice = lsp.Diagnostic(_TOP, message, lsp.DiagnosticSeverity.Warning, source="csc")
-    return Result(path, diagnostics=[notice], is_unread=True)
+    return Result(path, diagnostics=[_notice(message)], is_unread=True)
+
+
+def _notice(message: str) -> lsp.Diagnostic:
+    """A file with no diagnostics would pass for clean."""
+    return lsp.Diagnostic(_TOP, message, lsp.DiagnosticSeverity.Warning, source="csc")

@@ -270,7 +270,7 @@ class WorkspaceCheck:
         for result in results:
             run.tally.files += not result.is_unread
             run.tally.findings += result.findings
-            run.tally.unread += result.is_unread or bool(result.failures)
+            run.tally.unread += result.is_unread or result.is_faulty or bool(result.failures)
             for failure in result.failures:
                 self._reporter.tell_once(failure)
 

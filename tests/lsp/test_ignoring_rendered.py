@@ -146,6 +146,7 @@ def test_git_commits_the_same_message(tmp_path, cleanup, offers):
         ("po", 'msgid "a"\nmsgstr "请登录帐号"', None),
         ("strings", '"a" = "请登录帐号";', None),
         ("xml", '<resources><string name="a">请登录帐号</string></resources>', None),
+        ("python", 'a = "请登录帐号"', 'a = "请登录帐号"  # csc:ignore'),
         ("go", "var a = `\n请登录帐号\n`", None),
         ("javascript", "a = `\n// 请登录帐号\n`", None),
         ("python", 'a = \\\n  """请登录帐号\n  """', None),

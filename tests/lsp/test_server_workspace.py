@@ -228,3 +228,13 @@ async def test_a_notebook_shown_as_json_is_read_as_a_notebook(start, tmp_path):
     await buffer.comes_to_flag(typo)
     buffer.notify("didClose")
     assert (await check(client))["findings"] == 1
+
+
+async def test_resource_files_with_escapes_or_broken_syntax(start, tmp_path):
+    escaped = "a=" + json.dumps(TYPO)[1:-1]
+    root = write(tmp_path / "p", {"a.properties": escaped, "b.json": '{"a": "今天天气很好。", '})
+    client = await start()
+    await client.initialize({"model": "small"}, [root])
+    assert await check(client) == {"files": 2, "findings": 1, "unread": 1, "cancelled": False}
+    assert "“问提”" in problems(client)["a.properties"][0]["message"]
+    assert "JSON" in problems(client)["b.json"][0]["message"]
