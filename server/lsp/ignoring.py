@@ -97,7 +97,7 @@ class _Line:
         ways = {
             "markdown": self._in_markdown,
             "mdx": self._in_markdown,
-            "html": self._in_html,
+            **dict.fromkeys(("html", "vue", "svelte", "astro", "wxml"), self._in_html),
             **dict.fromkeys(("vue", "svelte", "astro", "wxml"), self._in_component),
             "restructuredtext": self._around_block,  # its comments are blocks
             **dict.fromkeys(("latex", "typst", "git-commit"), self._on_its_own_line),
