@@ -102,6 +102,12 @@ class Rule(StrEnum):
         explanation=N_("Another character fits this sentence far better."),
         checkers=[CHINESE],
     )
+    MISSPELLING = "misspelling", About(
+        name=N_("misspelling"),
+        finds=N_("A form that is wrong wherever it stands: 谈笑风声, 阀值"),
+        explanation=N_("This is a common misspelling of a word or an idiom."),
+        checkers=["csc_core.proofreading.misspellings:MisspellingChecker"],
+    )
     CONFUSABLE = "confusable", About(
         name=N_("confusable word"),
         finds=N_("English their/there and the like, and your own confusion sets"),

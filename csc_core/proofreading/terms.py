@@ -23,7 +23,7 @@ class TermChecker:
     def _findings(self, text: str) -> Iterator[Finding]:
         done = 0
         for start, end, wrong in self._wrong.occurrences(text, 0, len(text)):
-            if start < done:
+            if start < done or _is_accident(text, start, end):
                 continue
             done = end
             right = self._replace[wrong]
@@ -31,6 +31,15 @@ class TermChecker:
                 right = _in_case_of(text[start:end], right)
             if not _is_inside(right, text, start, end):
                 yield Finding(start, end, Rule.TERM, 1.0, (right,))
+
+
+def _is_accident(text: str, start: int, end: int) -> bool:
+    """Whether two Chinese words spell [start, end) between them, as 蚊帐 and 号称 do 帐号."""
+    if text[start:end].isascii():
+        return False
+    from csc_core.chinese.tables.words import cuts_a_word
+
+    return cuts_a_word(text, start, end, inner=False)
 
 
 def _in_case_of(written: str, word: str) -> str:

@@ -65,7 +65,3 @@ def styled(text: str, code: str) -> str:
     able = os.environ.get("TERM", "dumb") != "dumb" or "WT_SESSION" in os.environ
     wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     return f"\x1b[{code}m{text}\x1b[0m" if able and wanted else text
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -27,6 +27,19 @@ def word_spans(text: str) -> list[tuple[int, int]]:
     return spans
 
 
+def cuts_a_word(text: str, start: int, end: int, *, inner: bool = True) -> bool:
+    """Whether a word reaches over an end of [start, end), as 值得 does in 安全阀值得检查.
+
+    Without `inner`, a word that holds all of the span does not count.
+    """
+    shift = max(start - LONGEST_TERM, 0)
+    start, end = start - shift, end - shift
+    return any(
+        (first < start < last or first < end < last) and (inner or start < first or last < end)
+        for first, last in word_spans(text[shift : shift + end + LONGEST_TERM])
+    )
+
+
 def _is_phrase(word: str) -> bool:
     """Whether an entry of the lexicon is just two commoner words, like 遇到问题."""
     return len(word) == 4 and min(log_count(word[:2]), log_count(word[2:])) > log_count(word) + 1

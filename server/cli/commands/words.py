@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from pathlib import Path
 
+from csc_core.catalogue import plural
 from csc_core.errors import CscError
 from csc_core.project.dictionary import add_words
 from csc_core.project.settings_files import dictionary_for, user_dictionary
@@ -11,7 +12,7 @@ from csc_core.text_file import decode_with_hint, read_bytes
 from csc_lsp.cli.inputs import Inputs
 from csc_lsp.cli.options import add_input_arguments
 from csc_lsp.cli.progress import Bar
-from csc_lsp.cli.terminal import counted, notify
+from csc_lsp.cli.terminal import notify
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -57,4 +58,11 @@ def _add(dictionary: Path, terms: list[str], encoding: str | None, inputs: Input
         terms = [term for term in terms if not file.lacks(term)]
     if terms:
         add_words(dictionary, terms, encoding)
-    notify(f"added {counted(len(terms), 'word')} to {dictionary}")
+    notify(
+        plural(
+            "added {count} word to {file}",
+            "added {count} words to {file}",
+            len(terms),
+            file=dictionary,
+        )
+    )

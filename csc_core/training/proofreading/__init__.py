@@ -1,0 +1,1 @@
+"""Building the tables of the rules that need no model."""
