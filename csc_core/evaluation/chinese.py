@@ -18,6 +18,12 @@ from csc_core.engine import Engine
 from csc_core.finding import Finding
 
 _BREAK = "\n\n"
+_NEVER_MARKED = {"character", "script", "date", "punctuation", "consistency", "spacing"}
+
+
+def typos_in(engine: Engine, source: str, language: str) -> list[Finding]:
+    """The findings of the rules whose errors the data sets mark."""
+    return [f for f in engine.check(source, language) if f.rule not in _NEVER_MARKED]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +66,7 @@ def _changes(old: str, new: str, offset: int = 0) -> Changes:
 def check_pairs(engine: Engine, pairs: Sequence[Pair]) -> Iterable[Checked]:
     """Check the written sides as the paragraphs of plain-text documents."""
     for document in in_documents(pairs):
-        findings = engine.check(_BREAK.join(pair.written for pair in document), "plaintext")
+        findings = typos_in(engine, _BREAK.join(pair.written for pair in document), "plaintext")
         start = 0
         for pair in document:
             end = start + len(pair.written)
@@ -89,7 +95,7 @@ class DocumentScores:
 def score_documents(engine: Engine, documents: Iterable[Marked]) -> DocumentScores:
     scores = DocumentScores()
     for document in documents:
-        findings = engine.check(document.text, document.language)
+        findings = typos_in(engine, document.text, document.language)
         scores.han += han_in_prose(document.text, document.language)
         scores.typos.update(typo.kind for typo in document.typos)
         scores.mended.update(t.kind for t in document.typos if document.is_mended(t, findings))

@@ -29,6 +29,7 @@ from csc_core.training.chinese.recipe import Recipe
 from csc_core.training.chinese.skim import with_skimming
 
 VERIFY = 0.03  # the screen's probability from which an edit is verified
+PLANTED_WEIGHT = 0.3  # beside a real error's 1: the network has learnt from their like
 HABIT_WEIGHT = 0.2  # real writers repeat an error far less often than we plant that
 FALSE_FLAGS = {"normal": 0.85, "low": 0.3}  # in 10,000 Han of the marked documents; the goal is 1
 USUAL_THRESHOLDS = {"high": 0.3, "normal": 0.5, "low": 0.8}  # for a recipe with nothing to set them
@@ -51,8 +52,11 @@ def training_set(cases: Sequence[Case]) -> tuple[Evidence, NDArray[np.bool_], ND
     for document, evidence in cases:
         right = document.are_right(evidence.edits)
         weight = np.full(len(right), document.weight)
-        if document.planted and "document" in evidence.sources.values():
-            weight[right & (evidence.features["old_term_2"].astype(float) > 0.3)] *= HABIT_WEIGHT
+        if document.planted:
+            planted = right & document.are_mends(evidence.edits)
+            weight[planted] *= PLANTED_WEIGHT
+            if "document" in evidence.sources.values():
+                weight[planted & (evidence.features["old_term_2"] > 0.3)] *= HABIT_WEIGHT
         labels.append(right)
         weights.append(weight)
     joined = Evidence.join(evidence for _, evidence in cases)

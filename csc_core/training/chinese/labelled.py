@@ -21,7 +21,6 @@ from csc_core.training.chinese.recipe import Recipe
 
 FOLDS = 8
 DOCUMENT_CHARACTERS = 5000
-PLANTED_WEIGHT = 0.6  # beside a real pair's 1
 PLANTED_SHARE = 0.12  # of the sentences of held-out text
 MOVED_SHARE = 0.06  # more that get a missing, extra or swapped character: real pairs have few
 HABITS_PER_DOCUMENT = 2  # errors planted in every use of a word
@@ -32,19 +31,18 @@ class Labelled:
     errors: ErrorModel  # one that was not learnt from this document
     mends: dict[str, list[Edit]] = field(default_factory=dict)  # of each distinct sentence
     planted: bool = True
-    weight: float = PLANTED_WEIGHT
+    weight: float = 1.0
     dense: bool = False
+
+    def are_mends(self, edits: Edits) -> NDArray[np.bool_]:
+        return np.array(
+            [any(m.apply(s) == edit.apply(s) for m in self.mends[s]) for s, edit in edits], bool
+        )
 
     def are_right(self, edits: Edits) -> NDArray[np.bool_]:
         """An edit may also mend a typo that the text came with."""
-        return np.array(
-            [
-                any(mend.apply(sentence) == edit.apply(sentence) for mend in self.mends[sentence])
-                or flag_labels().get(label_key(sentence, edit)) == "right"
-                for sentence, edit in edits
-            ],
-            bool,
-        )
+        labelled = [flag_labels().get(label_key(*edit)) == "right" for edit in edits]
+        return self.are_mends(edits) | np.array(labelled, bool)
 
 
 Case = tuple[Labelled, Evidence]

@@ -14,7 +14,13 @@ from tqdm import tqdm
 from csc_core.corpora.chinese import Pair, files_in, holds_pairs, read_pairs
 from csc_core.corpora.marked import han_in_prose, holds_marked, read_marked
 from csc_core.engine import Engine
-from csc_core.evaluation.chinese import check_pairs, score, score_characters, score_documents
+from csc_core.evaluation.chinese import (
+    check_pairs,
+    score,
+    score_characters,
+    score_documents,
+    typos_in,
+)
 from csc_core.prose import language_of
 from csc_core.text_file import read_text
 from csc_lsp.cli.options import add_settings_arguments, flags_of
@@ -54,7 +60,7 @@ def run(args: Namespace) -> int:
     for path in tqdm(documents, leave=False, disable=None):
         source, language = read_text(path).text, language_of(path.name) or "plaintext"
         han += han_in_prose(source, language)
-        flags += len(engine.check(source, language))
+        flags += len(typos_in(engine, source, language))
     if documents:
         rate = f"{han / flags:,.0f}" if flags else "no flags"
         print(f"Han per flag: {rate} ({han:,} Han, {flags:,} flags, {len(documents)} documents)")
