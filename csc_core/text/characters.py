@@ -1,4 +1,4 @@
-"""Han characters, those that readers do not see, and those that only look like the character meant."""
+"""Han characters, those that readers do not see, and those that only look like the one meant."""
 
 import re
 import unicodedata

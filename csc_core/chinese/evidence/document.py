@@ -3,8 +3,8 @@
 import math
 import re
 from collections import Counter, defaultdict
-from functools import cached_property
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
