@@ -31,11 +31,11 @@ async function allNotices(check) {
   await page.keyboard.press("Escape");
 }
 
-async function photograph(path) {
+async function photograph(path, part = page) {
   await editor.locator(".view-line", { hasText: "现在可以" }).click();
   await page.keyboard.press("End");
   await firstFix("问题");
-  await page.screenshot({ path });
+  await part.screenshot({ path });
   await page.keyboard.press("Escape");
 }
 
@@ -234,7 +234,6 @@ await perform({
     await statusIs(/^\s*CSC/);
     await open("guide.md");
     await squiggles(2);
-    await run("View: Toggle Primary Side Bar Visibility");
-    await photograph("vscode.zh.png");
+    await photograph("vscode.zh.png", editor);
   },
 });
