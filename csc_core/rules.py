@@ -88,7 +88,7 @@ class Rule(StrEnum):
         name=N_("extra character"),
         finds=N_("An added or doubled character"),
         explanation=N_("A character seems to have been added or doubled."),
-        checkers=[CHINESE],
+        checkers=[CHINESE, "csc_core.proofreading.extras:ExtraChecker"],
     )
     ORDER = "order", About(
         name=N_("swapped characters"),
