@@ -157,7 +157,6 @@ async def test_nor_can_chinese_that_is_written_as_entities(start_new, mock_hub, 
     (tmp_path / ".csc.toml").write_text('model = "base"')
     client = await start_new()
     await client.initialize({"model": "small"})
-    await client.open(
-        tmp_path / "a.md", TYPO.encode("ascii", "xmlcharrefreplace").decode()
-    ).flagged()
+    client.open(tmp_path / "a.md", TYPO.encode("ascii", "xmlcharrefreplace").decode())
+    await client.told("csc-lsp model download")
     assert mock_hub.asked == []

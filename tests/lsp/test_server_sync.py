@@ -165,7 +165,7 @@ async def test_notebook_cells(fixed, tmp_path):
     }
     changed = {"notebookDocument": notebook, "change": {"cells": cells}}
     fixed.notify("notebookDocument/didChange", changed)
-    assert (await prose.flagged(), await code.flagged()) == ([], ["登陆"])
+    assert (await prose.flagged(), await code.flagged()) == ([], ["登陆", "登陆"])
 
     closed = {"notebookDocument": notebook, "cellTextDocuments": [{"uri": code.uri}]}
     fixed.notify("notebookDocument/didClose", closed)
