@@ -26,7 +26,7 @@ int total(int count, Item items[]) {{
     for (int i = 0; i < count; i++) {{
         sum += weight(items[i].kind) * items[i].value;
     }}
-    log("total", sum);
+    log("总数是 %d", sum);
     return sum;
 }}
 
@@ -50,7 +50,17 @@ ORDINARY = {
     "python": f'def total(items):\n    """{SENTENCE}"""\n    result = 0  # {SENTENCE}\n'
     "    for item in items:\n        result += weight(item.kind) * item.value\n\n",
     "shellscript": f'# {SENTENCE}\nif [ -f "$file" ]; then\n    cp "$file" backup/\nfi\n',
-    "yaml": f"# {SENTENCE}\nserver:\n  ports: [80, 443]\n  name: example\n",
+    "yaml": f"# {SENTENCE}\nserver:\n  ports: [80, 443]\n  hint: {SENTENCE}\n",
+    "json": f'{{"hint": "{SENTENCE}", "ports": [80, 443], "ok": "确定 {{name}}"}},\n',
+    "toml": f'[server]\nhint = "{SENTENCE}"\nports = [80, 443]\n',
+    "ini": f"[server]\nhint = {SENTENCE}\nport = 80\n",
+    "properties": f"server.hint={SENTENCE}\nserver.ok=\\u786e\\u5b9a\n",
+    "po": f'#: a.c:1\nmsgid "Restart the service."\nmsgstr "{SENTENCE}"\n\n',
+    "strings": f'/* A hint */\n"server.hint" = "{SENTENCE}";\n',
+    "xml": f'<string name="server_hint">{SENTENCE}<b>注意</b></string>\n',
+    "vue": f"<p class=\"a\" :title=\"'{SENTENCE}'\">{SENTENCE}{{{{ a || '没有' }}}}</p>\n",
+    "svelte": f'<p class="a" title="{SENTENCE}">{SENTENCE}{{a || "没有"}}</p>\n',
+    "php": f'<p>{SENTENCE}</p><?php echo "{SENTENCE} $name"; ?>\n',
     **dict.fromkeys(("c", "cpp", "csharp", "java", "javascript", "go", "rust", "swift"), _BRACED),
 }
 NESTING = {

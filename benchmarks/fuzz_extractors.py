@@ -20,6 +20,8 @@ MARKUP = r"""
 \begin{ \end{ \begin{equation} \begin{verbatim} \emph{ \footnote{ \section{ \verb \a \item \href{
 #let #f( #f[ #text( https:// a@b.c 00:01.000 @param import a word int f( 0 .
 ---- |=== << >> link: image: #+begin_src [fn: @a{ title= title: alt=" docs/ .md ```c \setup{ #if
+\u95ee \u{ ${ #{ <<A A <?php ?> R"( %q( echo msgstr <string> <![CDATA[ ]]> </script>
+{n,plural, in t(
 """
 PIECES = [
     *MARKUP.split(),
@@ -38,7 +40,8 @@ def check_offsets(source: str, language: str, rng: random.Random) -> None:
         literal = [
             (c, at) for c, at in zip(prose.text, prose.offsets, strict=True) if at != STAND_IN
         ]
-        assert all(source[at] == character for character, at in literal), "wrong offset"
+        spelled = {prose.offsets[index]: escape for index, escape in prose.escapes.items()}
+        assert all(source.startswith(spelled.get(at, c), at) for c, at in literal), "wrong offset"
         assert read.isdisjoint(at for _, at in literal), "read twice"
         read.update(at for _, at in literal)
         start = rng.randrange(len(prose.text))
@@ -47,14 +50,16 @@ def check_offsets(source: str, language: str, rng: random.Random) -> None:
         fix = rng.choice([word[1:], word + "字", "字" + word[1:], word[::-1] + "字"])
         if moved := prose.to_source(Finding(start, end, Rule.WORD, 1.0, (fix,))):
             assert moved.start < moved.end, "empty finding"
-            assert set(range(moved.start, moved.end)) <= set(prose.offsets), "touches markup"
+            own = {at + n for _, at in literal for n in range(len(spelled.get(at, " ")))}
+            assert set(range(moved.start, moved.end)) <= own, "touches markup"
 
 
 def try_once(language: str, rng: random.Random) -> None:
     """Try a jumble of pieces or, now and then, a few of them repeated at length."""
     if rng.random() < 0.03:
         unit = "".join(rng.choices(PIECES, k=rng.randint(1, 3)))
-        source, shown = unit * (LONG_INPUT // len(unit)), f"{unit!r} repeated"
+        source = rng.choice(["", "我们", '"我们']) + unit * (LONG_INPUT // len(unit)) + '我们"'
+        shown = f"{unit!r} repeated"
     else:
         source = "".join(rng.choices(PIECES, k=rng.randint(1, 40)))
         shown = repr(source)

@@ -20,6 +20,7 @@ class Finding:
     suggestions: tuple[str, ...]  # best first; each replaces exactly [start, end)
     evidence: tuple[str, ...] = ()  # the nearby words that decided it, where a checker can tell
     severity: Severity = Severity.WARNING  # the engine sets it, from the settings
+    withheld: str | None = None  # what was meant, where putting it in could break a program
 
 
 Section = tuple[int, int, str]  # the start and end of a part of a source, and its language

@@ -125,9 +125,10 @@ def _finding(
     suggestions: list[str],
     evidence: list[str],
     severity: str,
+    withheld: str | None,
 ) -> Finding:
     offers, words = tuple(suggestions), tuple(evidence)
-    return Finding(start, end, Rule(rule), confidence, offers, words, Severity(severity))
+    return Finding(start, end, Rule(rule), confidence, offers, words, Severity(severity), withheld)
 
 
 @cache

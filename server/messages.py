@@ -13,7 +13,7 @@ _NOT_OF_SOUND = frozenset({Rule.CHARACTER, Rule.DATE, Rule.PUNCTUATION, Rule.SPA
 def message(finding: Finding, text: str) -> str:
     """Describe a finding in one line. `text` is the flagged text."""
     about = finding.rule.about
-    fix = finding.suggestions[0] if finding.suggestions else None
+    fix = finding.suggestions[0] if finding.suggestions else finding.withheld
     if fix is None:
         claim = about.claim_without_fix
     else:
@@ -24,6 +24,8 @@ def message(finding: Finding, text: str) -> str:
         rule=_(about.name),
         confidence=finding.confidence,
     )
+    if finding.withheld is not None:
+        said += _(" (change it by hand: the program may depend on this string)")
     words = " ".join(f"“{printable(word)}”" for word in finding.evidence)
     return said + _(", judging by {words}", words=words) if words else said
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from csc_core import Engine
-from csc_core.prose import language_of
+from csc_core.containers import open_container
 
 HERE = Path(__file__).parent
 CASES = [json.loads(line) for line in (HERE / "cases.jsonl").read_bytes().splitlines()]
@@ -30,10 +30,12 @@ def runs():
 
 @pytest.mark.parametrize(("model", "case"), list(runs()))
 def test_case(model, case):
-    expected = mended = case["text"]
+    file = open_container(Path(case["file_name"]), case["text"].encode())
+    expected = mended = file.source
     for typo in case["expected"]:
         expected = expected.replace(typo["wrong"], typo["right"])
-    for found in reversed(engine(model).check(case["text"], language_of(case["file_name"]))):
+    findings = engine(model).check_sections(file.text, file.sections)
+    for found in map(file.to_source, reversed(findings)):
         fix = found.suggestions[0] if found.suggestions else "\N{REPLACEMENT CHARACTER}"
         mended = mended[: found.start] + fix + mended[found.end :]
     assert mended == expected

@@ -42,6 +42,7 @@ class Excerpt:
         passage = next((p for p in self.passages if finding.start in p.offsets), None)
         if passage is None or passage.quoting is None:
             return text
+        passage = replace(passage, quoting=replace(passage.quoting, is_frozen=False))  # by hand
         start = passage.offsets.index(finding.start)
         end = start + len(unescaped(self.source[finding.start : finding.end]))
         placed = passage.to_source(replace(finding, start=start, end=end, suggestions=(text,)))

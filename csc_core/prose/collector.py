@@ -100,6 +100,12 @@ class Collector:
         """Note a comment."""
         self.comments.append((self._original_offset(start), self._original_offset(end)))
 
+    def in_comment(self, offset: int) -> bool:
+        """Whether a place lies in one of the comments, if those were noted in order."""
+        offset = self._original_offset(offset)
+        last = bisect_right(self.comments, offset, key=lambda span: span[0])
+        return last > 0 and offset < self.comments[last - 1][1]
+
     def wrap(self) -> None:
         """Go on with the passage on another line."""
         self._strip_end()

@@ -3,10 +3,10 @@
 import re
 import time
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, String
+from pygments.token import Comment, Other, String
 
 from csc_core.errors import CscError
 from csc_core.prose.collector import Collector
@@ -41,11 +41,16 @@ _GRACE_SECONDS, _SECONDS_PER_CHARACTER = 5.0, 20e-6
 _Token = tuple[int, Any, str]
 
 
-def read_comments(out: Collector, lexer_name: str) -> list[int]:
-    """Add the comments, and return where the tokens of the strings between them start."""
-    strings: list[int] = []
-    add_comments(out, _comments(out.source, lexer_name, strings))
-    return strings
+class Lexed(NamedTuple):
+    strings: list[int]  # where the tokens of strings start
+    foreign: list[Span]  # what is not in the language, as the page round PHP
+
+
+def read_comments(out: Collector, lexer_name: str) -> Lexed:
+    """Add the comments, and return what else the lexer found."""
+    found = Lexed([], [])
+    add_comments(out, _comments(out.source, lexer_name, found))
+    return found
 
 
 def add_comments(out: Collector, spans: Iterable[Span]) -> None:
@@ -71,7 +76,7 @@ def add_comments(out: Collector, spans: Iterable[Span]) -> None:
     add_notes(out, block)
 
 
-def _comments(source: str, lexer_name: str, strings: list[int]) -> Iterator[Span]:
+def _comments(source: str, lexer_name: str, found: Lexed) -> Iterator[Span]:
     """The span of each comment, which a lexer may hand over in pieces, without space around it."""
     if _SLOW_LEXERS.fullmatch(lexer_name):
         source = _PLAIN_CODE.sub(lambda match: match[1].ljust(len(match[0]), "x"), source)
@@ -91,7 +96,11 @@ def _comments(source: str, lexer_name: str, strings: list[int]) -> Iterator[Span
             end = offset + len(value)
             continue
         if token in String and token not in _NO_TEXT:
-            strings.append(offset)
+            found.strings.append(offset)
+        elif token is Comment.Preproc:  # a macro's strings are no tokens of their own
+            found.strings.extend(offset + quote.start() for quote in re.finditer('"', value))
+        elif token is Other and offset < len(source):
+            found.foreign.append((offset, min(offset + len(value), len(source))))
         if token is not String.Affix and not value.isspace():
             code = value
     yield from _stripped(source, start, end)

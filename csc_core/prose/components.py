@@ -1,15 +1,15 @@
-"""Vue, Svelte, Astro and WXML: HTML with scripts, and with expressions in its text and tags."""
+"""Pages with scripts, and Vue, Svelte, Astro and WXML, which have expressions among their HTML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from csc_core.prose.collector import Collector
+from csc_core.prose.collector import TEMPLATE_TAG, TEX_MATH, Collector
 from csc_core.prose.comments import add_comments
 from csc_core.prose.html import HtmlReader
 from csc_core.prose.lines import Span
 from csc_core.prose.literals import Literal
-from csc_core.prose.metadata import ATTRIBUTE, is_shown_attribute
+from csc_core.prose.metadata import ATTRIBUTE, is_shown_attribute, is_shown_key, read_attributes
 from csc_core.prose.passage import OBJECT
 from csc_core.prose.quoting import mentions_han
 from csc_core.prose.script import MARKUP_TEXT, Script
@@ -19,6 +19,10 @@ _BLOCK = (
     r"<!--(?s:.*?)(?:-->|\Z)|<(?P<tag>script|wxs|style|i18n)(?=[\s>])"
     r"""(?P<attributes>(?:"[^"]*+"|[^<>"])*+)(?<!/)>(?P<body>(?s:.*?))(?=</(?P=tag)|\Z)"""
 )
+_BLOCKS = re.compile(_BLOCK)
+_IN_PAGE = rf"{TEMPLATE_TAG}|{TEX_MATH}|\\\[(?:[^\\]|\\[^][])*+\\\]"
+_BLADE = r"@[A-Za-z]++ ?\((?:[^()]|\([^()]*+\))*+\)|\{!![^{}]*+\}"
+_BUTTON = re.compile(r"""\stype=["']?(?:submit|button|reset)\b""")
 _MOUSTACHES = re.compile(rf"{_BLOCK}|\{{\{{(?P<code>(?:(?!\{{\{{|\}}\}})(?s:.))*+)\}}\}}")
 _BRACES = re.compile(rf"{_BLOCK}|\{{")
 _IN_BRACES = re.compile(r"""[{}]|"[^"\n]*+"|(?<!\w)'[^'\n]*+'""")
@@ -26,6 +30,25 @@ _KEYWORD = re.compile(r"(?:[#:@/]\w++(?: if\b)?)?")  # Svelte's
 _FRONT_MATTER = re.compile(r"\s*+---\n((?s:.*?))(?:^---|\Z)", re.MULTILINE)
 _OUTSIDE_CODE = re.compile(f"([^{OBJECT}]+)|{OBJECT}+")
 _BOUND = re.compile(r"(?:v-bind)?:(?P<name>[\w-]*+)|[@#]|v-")
+
+
+def read_html(out: Collector, markup: str = _IN_PAGE) -> None:
+    out.mask(markup)
+    page = _Component(out)
+    page.read(_BLOCKS, 0, page.add_plain_tag)
+
+
+def read_page_around_code(out: Collector, spans: list[Span]) -> None:
+    """Read the HTML of a PHP file, which lies in `spans`."""
+    source, pieces, done = out.source, [], 0
+    for start, end in spans:
+        pieces += [OBJECT * (start - done), source[start:end]]
+        done = end
+    page = "".join(pieces).ljust(len(source), OBJECT)
+    if mentions_han(page):
+        out.source = page
+        read_html(out, f"{_IN_PAGE}|{_BLADE}")
+        out.source = source
 
 
 def read_vue(out: Collector) -> None:
@@ -50,7 +73,12 @@ class _Component:
         self._comments: list[Span] = []
         self._literals: list[Literal] = []
 
-    def read(self, pattern: re.Pattern[str], start: int) -> None:
+    def read(
+        self,
+        pattern: re.Pattern[str],
+        start: int,
+        add_tag: Callable[[int, int], None] | None = None,
+    ) -> None:
         """Read from `start` on. `pattern` finds the blocks and the expressions."""
         out, source = self._out, self._source
         pieces, done = [source[:start]], start
@@ -58,7 +86,9 @@ class _Component:
             pieces += [source[done:first], OBJECT * (last - first)]
             done = last
         out.source = "".join(pieces) + source[done:]
-        HtmlReader(out, self._add_tag if out.strings else None).read(out.source[start:], start)
+        HtmlReader(out, (add_tag or self._add_tag) if out.strings else None).read(
+            out.source[start:], start
+        )
         out.end()
         out.source = source
         add_comments(out, sorted(self._comments))
@@ -100,6 +130,20 @@ class _Component:
             self._literals += (literal.shifted(start) for _, literal in values(block["body"]))
         elif block["tag"] != "style":
             self.add_script(start, end)
+
+    def add_plain_tag(self, start: int, end: int) -> None:
+        """HTML's own attributes, the handlers of events and the labels of buttons."""
+        source = self._out.source
+        if not mentions_han(source, start, end):
+            return
+        self._out.embed(read_attributes, [(start, end)])
+        is_button = _BUTTON.search(source, start, end)
+        for attribute in ATTRIBUTE.finditer(source, start, end):
+            span = attribute.start(2) + 1, attribute.end(2) - 1
+            if attribute["name"].startswith("on") and not is_shown_key(attribute["name"]):
+                self._add_bound(*span)
+            elif is_button and attribute["name"] == "value":  # a form sends it too
+                self._literals.append(Literal((span,), MARKUP_TEXT).frozen())
 
     def _add_tag(self, start: int, end: int) -> None:
         for attribute in ATTRIBUTE.finditer(self._out.source, start, end):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from html.parser import HTMLParser
 
-from csc_core.prose.collector import TEMPLATE_COMMENT, TEMPLATE_TAG, TEX_MATH, Collector
+from csc_core.prose.collector import TEMPLATE_COMMENT, Collector
 from csc_core.prose.metadata import read_attributes
 
 INLINE = frozenset(
@@ -18,11 +18,6 @@ _RAW = frozenset(("textarea", "xmp"))  # what looks like a comment in them is sh
 _READINGS = frozenset(("rt", "rp", "rtc"))  # ruby glosses stand inside the word that they explain
 _OBJECTS = _UNREAD_INLINE | {"img", "input", "svg", "math"}
 _WITHIN_A_LINE = INLINE | _READINGS | _OBJECTS
-
-
-def read_html(out: Collector) -> None:
-    out.mask(rf"{TEMPLATE_TAG}|{TEX_MATH}|\\\[(?:[^\\]|\\[^][])*+\\\]")
-    HtmlReader(out).read(out.source, 0)
 
 
 class HtmlReader(HTMLParser):

@@ -48,7 +48,7 @@ LANGUAGES = {
         _SGML,
         aliases="xhtml mhtml htmldjango django-html",
         passes_for="xml",
-        reader="html:read_html",
+        reader="components:read_html",
     ),
     "vue": Language(".vue", _SGML, passes_for="html", reader="components:read_vue"),
     "svelte": Language(".svelte", _SGML, passes_for="html", reader="components:read_svelte"),

@@ -15,7 +15,8 @@ _MARKUP = "|".join(
         r"<(?P<tag>code|kbd|pre|script|style)\b[^<>]*+>[^<]*+</(?P=tag)>|</?[A-Za-z0-9!][^<>]*+>",
         CODE_SPAN,
         r"\]\([^()\s]*+\)|&#?[A-Za-z0-9]{2,8};",
-        r"[$#%@]?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}",  # {name}, ${x}, {{ x }}
+        r'[{,]\s*+"[^"]{0,40}+"\s*+:',  # a key of JSON
+        r"[$#%@]?\{(?!\s*+\")(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}",  # {name}, {{ x }}
         r"%(?:\d++\$|\(\w++\))?[-+#0]?\d*+(?:\.\d++)?(?:ll?|z|h)?[A-Za-z@]|%L?\d++|%%",
         r"\$t?\([^()]*+\)|\$[A-Za-z0-9_]++\$?|@:[A-Za-z0-9_.]++|\\[A-Za-z]++",
         r"(?<![A-Za-z0-9:]):[a-z_]++",  # Laravel's
@@ -34,6 +35,11 @@ class Literal:
     quoting: Quoting
     slot: str | None = None  # the same for all strings in one column of a table
     key: str = ""  # the name that it goes by
+    is_key: bool = False  # whether the code looks it up or compares it, and does not show it
+
+    def frozen(self) -> "Literal":
+        """The same, for a text that is shown but may be looked up too, so no fix may change it."""
+        return replace(self, quoting=replace(self.quoting, is_frozen=True))
 
     def shifted(self, by: int) -> "Literal":
         parts = tuple(part and (part[0] + by, part[1] + by) for part in self.parts)

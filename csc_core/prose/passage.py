@@ -1,5 +1,6 @@
 """One passage of prose, and how a finding in it maps back to the source."""
 
+import re
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,8 @@ from csc_core.rules import UNBROKEN_RULES
 
 OBJECT = "\ufffc"
 """Stands in a passage for inline code, maths, a URL or the like."""
+
+_SEPARATORS, _FULL_WIDTH = frozenset(",;:"), re.compile("[，。；：？！]")
 
 STAND_IN = -1
 """The offset of a character that the source does not spell out, such as an entity's."""
@@ -44,7 +47,9 @@ class Prose:
         if placed is None:
             return None
         if self.quoting:
-            placed = replace(placed, suggestions=tuple(self._spelled(placed, self.quoting)))
+            offers = () if self.quoting.is_frozen else tuple(self._spelled(placed, self.quoting))
+            meant = placed.suggestions[0] if placed.suggestions and not offers else None
+            placed = replace(placed, suggestions=offers, withheld=meant)
         return replace(placed, start=self.offsets[placed.start], end=self._end(placed.end - 1))
 
     def _spelled(self, finding: Finding, quoting: Quoting) -> Iterator[str]:
@@ -61,6 +66,10 @@ class Prose:
             spelled = quoting.spell(suggestion, old, like)
             if spelled is None or (is_exposed and not suggestion.strip()):
                 return
+            if _SEPARATORS.intersection(old).difference(suggestion) and not _FULL_WIDTH.search(
+                self.text
+            ):
+                return  # a list, perhaps, that the program cuts up
             yield spelled
 
     def _end(self, index: int) -> int:

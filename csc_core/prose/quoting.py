@@ -28,12 +28,15 @@ class Quoting:
     reserved: str = ""  # syntax of this format alone
     surrogates: bool = False  # whether a character beyond U+FFFF takes two \u escapes
     folds: bool = False  # whether a line break is only a wrap
+    is_frozen: bool = False  # whether the string may be a key, which a fix would break
 
     def spell(self, fix: str, old: str, like: str = "") -> str | None:
-        """`fix` as it must be written in place of `old`; None if that would add syntax.
+        """`fix` as it must be written in place of `old`; None if that would add or remove syntax.
 
         `like` is an escape in whose manner to write all that is not ASCII.
         """
+        if any(fix.count(mark) < old.count(mark) for mark in set(old).intersection(_SYNTAX)):
+            return None
         for mark in set(fix).intersection(_SYNTAX + self.reserved):
             if mark not in self.spellings and fix.count(mark) > old.count(mark):
                 return None

@@ -19,7 +19,11 @@ _PROPERTY = re.compile(
     re.MULTILINE,
 )
 _PROPERTIES = Quoting(BACKSLASHES, {"\\": "\\\\", '"': '"'}, surrogates=True)
-_INI = re.compile(r"^[ \t]*+(?P<key>[^\s;#\[=][^=\n]*+)=[ \t]*+(?P<value>(?:(?!\s[;#]).)*+)", re.M)
+_INI = re.compile(  # an indented line with no key goes on with a value
+    r"^(?P<key>[ \t]*+[^\s;#\[=][^=\n]*+(?==)|[ \t]*+[^\s;#\[=][^:\n]*+(?=:)|[ \t]++(?![;#\[]))"
+    r"[=:]?[ \t]*+(?P<value>(?:(?!\s[;#]).)*+)",
+    re.MULTILINE,
+)
 _PO_LINE = re.compile(
     r'^[ \t]*+(?:(?P<comment>#.*)|(?P<keyword>msg\w++(?:\[\d++\])?)?[ \t]*+"'
     r'(?P<string>(?:[^"\\\n]|\\.)*+))',

@@ -68,8 +68,7 @@ class Script:
         self.comments.sort()
 
     def literals(self) -> Iterator[Literal]:
-        strings = sorted(self._strings, key=lambda string: string[0])
-        for literal in (*in_use(self._source, strings), *self._texts):
+        for literal in (*in_use(self._source, self._strings), *self._texts):
             yield literal.shifted(self._start)
 
     def _visit(self, node: Node) -> list[Node]:
@@ -88,6 +87,11 @@ class Script:
                     quoting = _QUOTINGS[self._source[start]]
                     self._strings.append((start, end, Literal(parts, quoting)))
                 return holes
+            case "property_identifier" | "literal_type":
+                quotes = node.type == "literal_type"
+                name = Literal(((start + quotes, end - quotes),), _QUOTINGS["'"], is_key=True)
+                self._strings.append((start, end, name))
+                return []
             case "jsx_attribute" if children[-1].type == "string":
                 first, last = children[-1].byte_range
                 if is_shown_attribute(self._text(children[0]), self._source[first:last]):

@@ -105,9 +105,13 @@ def toml_values(source: str) -> Iterator[Value]:
     table = key = ""
     place = _Place()
     in_rows = False
-    for token in _TOML_TOKEN.finditer(source):
-        kind = token.lastgroup
-        if kind == "table" and not place.stack:
+    at = 0
+    while token := _TOML_TOKEN.search(source, at):
+        kind, at = token.lastgroup, token.end()
+        if kind == "table" and place.stack:  # a row of an array
+            at = source.index("[", token.start()) + 1
+            place.open(at - 1, False)
+        elif kind == "table":
             table, in_rows = token[kind], "[[" in token[0]
         elif kind == "key":
             key = token[kind]
@@ -115,7 +119,7 @@ def toml_values(source: str) -> Iterator[Value]:
             place.open(token.start(), False)
         elif token[0] == "]":
             del place.stack[-1:]
-        elif kind and kind != "table" and mentions_han(token[0]):
+        elif kind and mentions_han(token[0]):
             place.outer = tuple(name.strip("\"' ") for name in f"{table}.{key}".split(".") if name)
             keys, literal = place.value(
                 token.span(kind), _TOML_RAW if "raw" in kind else _TOML_BASIC

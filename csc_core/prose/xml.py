@@ -31,6 +31,7 @@ _READ = {  # by the root; of any other, every element
     "xliff": {"target"},
     "TS": {"translation", "numerusform", "lengthvariant"},
     "plist": {"string"},
+    "mapper": set(),  # MyBatis's SQL
 }
 _INLINE = frozenset(("a", "annotation", "b", "em", "font", "g", "i", "mrk", "pc", "strong", "u"))
 _PLACEHOLDERS = frozenset(("xliff:g", "x", "ph", "bx", "ex", "bpt", "ept", "it", "sc", "ec"))
@@ -38,7 +39,9 @@ _UNREAD = frozenset(("alt-trans", "code", "resheader", "script", "style", *_PLAC
 _UNUSED = re.compile(
     r"""\s(?:type=["'](?:obsolete|vanished|System\.(?!String))|mimetype=|xml:lang=["']ja)"""
 )
+_SHOWN = frozenset(("hint", "label", "header", "tooltip", "summaryon", "summaryoff", "prompt"))
 _LEFT_OPEN = 8  # elements that an end tag may close besides its own
+_ANDROID_ENTRY = re.compile(r"<(?:string|item)\b")
 _RESX = re.compile(r"<(?:resheader|data)\s++name=")
 
 
@@ -64,6 +67,8 @@ def _literals(source: str, tokens: list[re.Match[str]]) -> Iterator[Literal]:
         read = {"source"}
     elif root == "root" and _RESX.search(source):
         read = {"value"}
+    elif root == "resources" and not _ANDROID_ENTRY.search(source):
+        root, read = "", None
     quoting = _ANDROID if root == "resources" else _TEXT
     in_cdata = replace(quoting, escape=BACKSLASHES * (root == "resources"), spellings={})
     stack = [_Element("", False, False, 0)]
@@ -90,7 +95,7 @@ def _literals(source: str, tokens: list[re.Match[str]]) -> Iterator[Literal]:
         if read is None and not is_hidden:
             yield from _attributes(source, token)
         if not token[0].endswith("/>"):
-            is_read = read is None or name in read or (top.is_read and name in _INLINE)
+            is_read = read is None or name in read or top.is_read
             stack.append(_Element(name, is_hidden, is_read and not is_hidden, token.start()))
     yield _literal(parts, quoting, stack, is_known=read is not None)
 
@@ -107,5 +112,5 @@ def _literal(
 def _attributes(source: str, tag: re.Match[str]) -> Iterator[Literal]:
     for attribute in ATTRIBUTE.finditer(source, *tag.span()):
         space, _, name = attribute["name"].rpartition(":")
-        if space != "tools" and (is_shown_key(name) or name in ("hint", "label")):
+        if space != "tools" and (is_shown_key(name) or name.lower() in _SHOWN):
             yield Literal(((attribute.start(2) + 1, attribute.end(2) - 1),), _ATTRIBUTE)

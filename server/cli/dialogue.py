@@ -89,7 +89,11 @@ class Dialogue:
 def _read_line(prompt: str) -> str | None:
     """None at the end of input."""
     print(prompt, end="", flush=True)
-    line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
+    data = sys.stdin.buffer.readline()
+    try:  # Windows takes a pipe for its ANSI code page, but most shells there send UTF-8
+        line = data.decode(sys.stdin.encoding if sys.stdin.isatty() else "utf-8-sig")
+    except UnicodeDecodeError:
+        line = data.decode(sys.stdin.encoding, "replace")
     if not (line and sys.stdin.isatty()):
         print()
     return line.rstrip("\r\n") if line else None

@@ -57,8 +57,8 @@ def terms_only(write):
 def csc(write, monkeypatch, capsysbinary):
     """Runs a command line in this process, which so loads the model once."""
 
-    def csc(*arguments, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+    def csc(*arguments, stdin=b"", code_page="utf-8"):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), code_page))
         try:
             status = dispatch(arguments)
         except SystemExit as stop:

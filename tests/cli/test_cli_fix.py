@@ -130,6 +130,25 @@ def test_a_correction_can_be_typed(csc, write):
     assert file.read_text("gbk") == "请先输入你的用户名（ID），然后再点击按钮登陆。"
 
 
+@pytest.mark.parametrize(
+    ("code_page", "sent"), [("cp1252", "utf-8"), ("gbk", "utf-8-sig"), ("gbk", "gbk")]
+)
+def test_piped_answers_may_be_utf_8_whatever_the_code_page(csc, write, code_page, sent):
+    file = write("a.txt", "你的帐号")
+    csc("fix", "a.txt", stdin="e\n用户名\n".encode(sent), code_page=code_page)
+    assert file.read_text("utf-8") == "你的用户名"
+
+
+def test_a_string_that_is_also_a_key_is_reported_but_changed_only_by_hand(csc, write):
+    file = write("a.js", "show(t('你的帐号'), '我的帐号')")
+    for _run in ("fresh", "cached"):
+        assert csc("check", "a.js").out.count("change it by hand") == 1
+    csc("fix", "a.js", stdin=b"y\na\nn\ny\n")
+    assert file.read_text("utf-8") == "show(t('你的帐号'), '我的账号')"
+    csc("fix", "a.js", stdin="e\n账号\n".encode())
+    assert file.read_text("utf-8") == "show(t('你的账号'), '我的账号')"
+
+
 def test_only_changed_lines_are_offered(csc, write):
     write("a.md", "旧的帐号\n")
     commit_all()

@@ -4,10 +4,14 @@ import asyncio
 import json
 import shutil
 import subprocess
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 from lsp_client import FIXED, SERVER, TYPO, Refused, environment
+
+from csc_core.prose.languages import LANGUAGES
+from csc_core.rules import CHINESE_RULES
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -40,6 +44,24 @@ async def comes_to_show(client, **counts):
 
     if shown() != counts:
         await client.until(lambda _: shown() == counts, len(client.received))
+
+
+async def test_an_open_file_of_any_kind_shows_what_the_command_line_finds(start, tmp_path):
+    files = {}
+    for sample in (Path(__file__).parents[1] / "prose" / "samples").iterdir():
+        name = LANGUAGES[sample.stem].files.split()[0]
+        files[f"a{name}" if name.startswith(".") else name] = sample.stem, sample.read_text("utf-8")
+    settings = f'disable = {json.dumps(sorted(CHINESE_RULES))}\n[replace]\n"问提" = "问题"\n'
+    root = write(tmp_path / "a", {".csc.toml": settings} | {n: t for n, (_, t) in files.items()})
+    command = [*SERVER[:-1], "check", ".", "--format", "json"]
+    run = subprocess.run(command, cwd=root, env=environment(tmp_path), capture_output=True)
+    found = [json.loads(line) for line in run.stdout.splitlines()]
+    client = await start()
+    await client.initialize({}, [root])
+    for name, (language, text) in files.items():
+        expected = [f["text"] for f in found if f["path"] == name]
+        assert expected, name
+        assert await client.open(root / name, text, language).flagged() == expected, name
 
 
 async def test_it_finds_what_the_command_line_does_in_every_root(start, tmp_path):

@@ -115,5 +115,5 @@ def test_each_case_in_its_own_format(name):
     ],
 )
 def test_punctuation_spaces_and_zero_width_characters_hide_no_typo(source):
-    [(text, suggestions, *_)] = found(source, "markdown")
+    [(text, suggestions, *_)] = [f for f in found(source, "markdown") if f[2] != "character"]
     assert re.sub(r"\W", "", source.replace(text, suggestions[0])) == "如果遇到问题请联系我们"

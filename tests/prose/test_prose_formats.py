@@ -43,7 +43,8 @@ EDITS = Engine(checkers=[Replaces(问提="问题", 正文="正式文", 标题=""
 
 def fixed(source, language, engine=TYPOS):
     for finding in reversed(engine.check(source, language)):
-        source = source[: finding.start] + finding.suggestions[0] + source[finding.end :]
+        for fix in finding.suggestions[:1]:
+            source = source[: finding.start] + fix + source[finding.end :]
     return source
 
 

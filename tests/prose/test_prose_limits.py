@@ -73,9 +73,9 @@ def test_a_comment_that_is_never_closed_runs_to_the_end(language):
 
 @pytest.mark.parametrize(
     ("language", "unit"),
-    [("java", "我们<b>已经"), ("perl", "</"), ("kotlin", "我们")],
+    [("java", "我们<b>已经"), ("perl", "</"), ("kotlin", "我们"), ("yaml", "`")],
 )
 def test_what_stalls_a_lexer_is_refused(monkeypatch, language, unit):
     monkeypatch.setattr(comments, "_GRACE_SECONDS", 0.05)
     with pytest.raises(CscError, match="unlike source code"):
-        extract(unit * 100_000, language)
+        extract(unit * 100_000 + " # 注释", language)

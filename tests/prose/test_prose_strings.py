@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import tomllib
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 import javaproperties
@@ -23,12 +24,15 @@ from csc_core.settings import Settings
 
 
 class Suggests:
-    def __init__(self, fix):
-        self.fix = fix
+    def __init__(self, fix, pattern="问提"):
+        self.fix, self.pattern = fix, pattern
 
     def check(self, texts, progress=None):
         return [
-            [Finding(*m.span(), Rule.WORD, 0.9, (self.fix,)) for m in re.finditer("问提", text)]
+            [
+                Finding(*m.span(), Rule.WORD, 0.9, (self.fix,))
+                for m in re.finditer(self.pattern, text)
+            ]
             for text in texts
         ]
 
@@ -107,6 +111,39 @@ def test_a_half_written_file_is_read_but_is_not_clean(language, source):
     assert [passage.text for passage in extract(source, language)] == ["有问提", "写到一半"]
     assert "line 2" in fault_in(source, language)
     assert Engine({"strings": False}, checkers=[Suggests("")]).check(source, language) == []
+
+
+SNIPPETS = re.findall(
+    r"(?ms)^== (\S+)\n(.*?)(?=^== |\Z)", Path(__file__).with_name("strings.txt").read_text("utf-8")
+)
+
+
+@pytest.mark.parametrize(("language", "source"), SNIPPETS, ids=[name for name, _ in SNIPPETS])
+def test_what_is_shown_is_read_and_what_is_looked_up_is_never_changed(language, source):
+    """问提 is shown, 己经 is a key or a pattern, and 按装 is shown but may be a key too."""
+    engine = Engine(checkers=[Suggests("题", "(?<=问)提|(?<=己)经|(?<=按)装")])
+    for saved in (source, "\ufeff" + source.replace("\n", "\r\n")):
+        found = [(f.start, f.suggestions, f.withheld) for f in engine.check(saved, language)]
+        keys = r"""(?<!== ["']已)(?<!df\[")(?<!\{)"""
+        assert found == [
+            (m.end() - 1, ("题",), None) if m[0] == "提" else (m.end() - 1, (), "题")
+            for m in re.finditer(f"提|{keys}按装", saved)
+        ]
+
+
+@pytest.mark.parametrize(
+    ("source", "mark", "fix", "offered"),
+    [
+        ("a = 苹果,香蕉", ",", "，", False),
+        ("a = 你好,世界。", ",", "，", True),
+        ('a = "你好，世界。"', '"', "“", False),
+    ],
+)
+def test_a_mark_that_may_be_syntax_is_not_taken_away(source, mark, fix, offered):
+    found = Engine(checkers=[Suggests(fix, mark)]).check(source, "ini")
+    assert {(f.suggestions, f.withheld) for f in found} == {
+        ((fix,), None) if offered else ((), fix)
+    }
 
 
 def test_japanese_labels_are_not_read():
