@@ -141,6 +141,17 @@ class Rule(StrEnum):
         mechanical=True,
         claim=N_("{text} only looks like {fix}"),
     )
+    SCRIPT = "script", About(
+        name=N_("wrong script"),
+        finds=N_("Simplified in Traditional text or the reverse, and wrong conversions: 頭發"),
+        explanation=N_(
+            "The character belongs to the other script, or is the wrong one of several "
+            "Traditional characters that Simplified writes alike."
+        ),
+        checkers=["csc_core.proofreading.scripts:ScriptChecker"],
+        mechanical=True,
+        claim=N_("{text} should probably be {fix}"),
+    )
     DATE = "date", About(
         name=N_("impossible date"),
         finds=N_("A day that does not exist, or a weekday that is not that date's"),

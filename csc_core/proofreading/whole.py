@@ -16,6 +16,10 @@ _SENTENCE_END = re.compile(f"[。！？{BREAK}]")
 _FEW = 10  # on dev_documents, up to so many slips are seldom a habit
 
 
+class Strings(list[str]):
+    """The passages of a resource file, which are all meant for readers of one script."""
+
+
 class WholeChecker(ABC):
     """Searches all passages at once: a call for each would cost more than the search."""
 

@@ -45,9 +45,18 @@ def _is_phrase(word: str) -> bool:
     return len(word) == 4 and min(log_count(word[:2]), log_count(word[2:])) > log_count(word) + 1
 
 
-def log_count(word: str) -> float:
+def _row(word: str) -> int:
     ids = alphabet().encode(to_simplified(word))
-    return float(lexicon().log_counts[lexicon().find(grams(ids, len(ids)))][0])
+    return int(lexicon().find(grams(ids, len(ids)))[0])
+
+
+def log_count(word: str) -> float:
+    return float(lexicon().log_counts[_row(word)])
+
+
+def name_kind(word: str) -> int:
+    """PERSON, PLACE or OTHER_NAME of the lexicon; 0 for any other word."""
+    return int(lexicon().name_kinds[_row(word)])
 
 
 def repeated_terms(texts: Sequence[str]) -> list[tuple[str, int]]:
