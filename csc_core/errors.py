@@ -4,7 +4,28 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from traceback import extract_tb
 
+from csc_core.catalogue import N_, _
 from csc_core.finding import Finding
+
+# The C library's usual words for a failure, which Python never has it translate.
+_OS_CAUSES = frozenset(
+    (
+        N_("No such file or directory"),
+        N_("Permission denied"),
+        N_("Operation not permitted"),
+        N_("Is a directory"),
+        N_("Not a directory"),
+        N_("File exists"),
+        N_("File name too long"),
+        N_("File too large"),
+        N_("Too many levels of symbolic links"),
+        N_("Read-only file system"),
+        N_("No space left on device"),
+        N_("Disk quota exceeded"),
+        N_("Input/output error"),
+        N_("Invalid argument"),
+    )
+)
 
 
 class CscError(Exception):
@@ -31,6 +52,12 @@ class PartialError(CscError):
     def __init__(self, problems: Iterable[str], found: list[list[Finding]]) -> None:
         super().__init__("; ".join(problems))
         self.found = found
+
+
+def os_cause(error: BaseException) -> str:
+    """Why a file could not be used, without its name."""
+    cause = getattr(error, "strerror", None) or str(error)
+    return _(cause) if cause in _OS_CAUSES else cause
 
 
 def describe_crash(error: BaseException) -> str:

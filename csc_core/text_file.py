@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from csc_core.errors import CscError
+from csc_core.catalogue import _
+from csc_core.errors import CscError, os_cause
 from csc_core.finding import shared_ends
 from csc_core.fixing import TextEdit, apply_edits
 from csc_core.text.atomic_write import stop_signals_held, write_file
@@ -28,16 +29,17 @@ class TextFile:
         try:
             text.encode(self.codec)
         except UnicodeEncodeError as error:
-            return (
-                f"its encoding, {self.codec}, lacks {text[error.start]!r}; "
-                "save the file as UTF-8 first"
+            return _(
+                "its encoding, {codec}, lacks {character!r}; save the file as UTF-8 first",
+                codec=self.codec,
+                character=text[error.start],
             )
         return None
 
     def edited(self, edits: Iterable[TextEdit]) -> bytes:
         """The file's bytes after edits of `text` that are sorted and do not overlap."""
         changes = [narrowed(self.text, edit) for edit in edits]
-        if cause := self.lacks("".join(new for _, _, new in changes)):
+        if cause := self.lacks("".join(change[2] for change in changes)):
             raise CscError(f"{self.name}: {cause}")
         text = self.bom + apply_edits(self.text, changes)
         if (self.bom + self.text).encode(self.codec, "replace") == self.data:
@@ -51,7 +53,13 @@ class TextFile:
             done, position = end, self._skip(kept, self.text[start:end])
         data = b"".join(pieces) + self.data[position:]
         if decoded_or_none(data, self.codec) != text:
-            raise CscError(f"{self.name}: saving it as {self.codec} would alter other text")
+            raise CscError(
+                _(
+                    "{file}: saving it as {codec} would alter other text",
+                    file=self.name,
+                    codec=self.codec,
+                )
+            )
         return data
 
     def _skip(self, position: int, text: str) -> int:
@@ -77,7 +85,9 @@ def narrowed(source: str, edit: TextEdit) -> TextEdit:
 
 def require_small(data: bytes, name: str) -> None:
     if len(data) > MAX_BYTES:
-        raise CscError(f"{name}: too large: the limit is {MAX_BYTES // 10**6} MB")
+        raise CscError(
+            _("{file}: too large: the limit is {size} MB", file=name, size=MAX_BYTES // 10**6)
+        )
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> TextFile:
@@ -88,11 +98,22 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> TextFile:
         codec = exact_codec(encoding, data)
         text = decoded(data, codec)
     except UnicodeDecodeError as error:
-        raise CscError(f"{name}: cannot be read: {first_fault(data, codec)}") from error
+        raise CscError(
+            _("{file}: cannot be read: {cause}", file=name, cause=first_fault(data, codec))
+        ) from error
     except (LookupError, UnicodeError) as error:
-        raise CscError(f"{name}: cannot be read as {encoding}: {error}") from error
+        raise CscError(
+            _(
+                "{file}: cannot be read as {encoding}: {error}",
+                file=name,
+                encoding=encoding,
+                error=error,
+            )
+        ) from error
     if "\0" in text:
-        raise CscError(f"{name}: a binary file, not {encoding} text")
+        raise CscError(
+            _("{file}: a binary file, not {encoding} text", file=name, encoding=encoding)
+        )
     bom = BOM if text.startswith(BOM) else ""
     return TextFile(name, data, text[len(bom) :], codec, bom)
 
@@ -113,7 +134,9 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise CscError(f"{path}: cannot be read: {error.strerror}") from error
+        raise CscError(
+            _("{file}: cannot be read: {cause}", file=path, cause=os_cause(error))
+        ) from error
 
 
 def read_text(path: Path, encoding: str | None = None) -> TextFile:
@@ -137,9 +160,13 @@ def update_text(path: Path, change: Callable[[str], str], hint: str | None = Non
             finally:
                 held.release()
     except Timeout as error:
-        raise CscError(f"{path}: is locked; delete {lock} if nothing is writing it") from error
+        raise CscError(
+            _("{file}: is locked; delete {lock} if nothing is writing it", file=path, lock=lock)
+        ) from error
     except OSError as error:
-        raise CscError(f"{path}: cannot be written: {error.strerror}") from error
+        raise CscError(
+            _("{file}: cannot be written: {cause}", file=path, cause=os_cause(error))
+        ) from error
 
 
 def _readable_again(file: TextFile, text: str, hint: str | None) -> bytes:

@@ -16,6 +16,15 @@ from csc_core.catalogue import FOLDER, SIMPLIFIED, TRADITIONAL, translations
 
 ROOT = Path(__file__).parents[1]
 _MARKS = {"_": 0, "N_": 0, "plural": 1}  # each with the argument that is translated
+# What OpenCC writes, and what Taiwan's software says.
+_GLOSSARY = """
+    片語>詞組 引數>參數 許可權>權限 查詢>尋找 檢視>查看 二進位制>二進位 隻讀>唯讀 只讀>唯讀
+    克隆>複製 倉庫>儲存庫 軟體包>套件 擴充套件>延伸模組 可選依賴>選用相依套件 自帶>內附 當前>目前
+    退出碼>結束代碼 退出>結束 幫助>說明 撤銷>復原 重啟>重新啟動 日誌>記錄 註釋>註解 製表符>定位字元
+    響應>回應 獲取>取得 生成>產生 聯網>連網 鉤子>掛鉤 補丁>修補檔 崩潰>異常終止 列表>清單
+    拼寫>拼字 單詞>單字 本地>本機 設定檔案>設定檔 缺失>遺失 損壞>損毀 識別>辨識 臺>台
+"""
+_TAIWAN = dict(pair.split(">") for pair in _GLOSSARY.split())
 
 
 def marked_texts() -> set[str]:
@@ -50,11 +59,15 @@ def write(language: str, texts: dict[str, str]) -> None:
     (FOLDER / f"{language}.po").write_text(str(catalogue), encoding="utf-8", newline="\n")
 
 
+def drafted(simplified: str) -> str:
+    text = OpenCC("s2twp").convert(simplified).translate(str.maketrans("“”‘’", "「」『』"))
+    return re.sub("|".join(_TAIWAN), lambda word: _TAIWAN[word[0]], text)
+
+
 def main() -> None:
     simplified = {text: translations(SIMPLIFIED).get(text, "") for text in marked_texts()}
-    convert, quotes = OpenCC("s2twp").convert, str.maketrans("“”‘’", "「」『』")
     traditional = {
-        text: translations(TRADITIONAL).get(text) or convert(chinese).translate(quotes)
+        text: translations(TRADITIONAL).get(text) or drafted(chinese)
         for text, chinese in simplified.items()
     }
     write(SIMPLIFIED, simplified)

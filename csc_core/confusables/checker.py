@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
 
+from csc_core.catalogue import _
 from csc_core.confusables.detector import Detector
 from csc_core.confusables.model import TEAM_MODEL, Model, shipped_model, shipped_set_with
 from csc_core.confusables.sets import set_name, team_sets
@@ -72,8 +73,11 @@ class _Sets:
         self._stand_ins = {model.members for model in stand_ins.values() if model}
         if untrained := sorted(set_name(self._spellings[m]) for m in stand_ins if not stand_ins[m]):
             self.problems.append(
-                f"confusion_sets: no model is trained for {', '.join(untrained)}. "
-                "Run `csc-lsp train sets PATH...` on correct text that uses these words"
+                _(
+                    "confusion_sets: no model is trained for {sets}. Run `csc-lsp train sets "
+                    "PATH...` on correct text that uses these words",
+                    sets=", ".join(untrained),
+                )
             )
 
     def findings(self, passages: Sequence[str]) -> list[tuple[Finding, ...]]:

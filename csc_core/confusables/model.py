@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from csc_core.catalogue import _
 from csc_core.confusables.features import MEANINGS
 from csc_core.confusables.tokens import Members
 from csc_core.confusables.word_classes import Floats, Hashes, WordClasses
@@ -118,9 +119,9 @@ def _read(path: Path) -> Model:
                 for number, entry in enumerate(config["sets"])
             )
     except (SafetensorError, KeyError, TypeError, AttributeError, OverflowError) as error:
-        raise ValueError(f"it is not a model of confusion sets ({error})") from error
+        raise ValueError(_("it is not a model of confusion sets ({error})", error=error)) from error
     if not classes.is_sound() or not all(s.is_sound(classes.vectors.shape[1]) for s in sets):
-        raise ValueError("its tables are damaged")
+        raise ValueError(_("its tables are damaged"))
     return Model(classes, sets)
 
 
@@ -132,7 +133,9 @@ def shipped_model() -> Model:
     try:
         return _read(SHIPPED)
     except (OSError, ValueError) as error:
-        raise CscError(f"{SHIPPED} cannot be used: {error}. Install csc-lsp again") from error
+        raise CscError(
+            _("{file} cannot be used: {error}. Install csc-lsp again", file=SHIPPED, error=error)
+        ) from error
 
 
 def shipped_set_with(members: Members) -> SetModel | None:

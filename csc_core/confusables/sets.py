@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from csc_core.catalogue import _
 from csc_core.confusables.tokens import Members, fold
 from csc_core.errors import CscError
 
@@ -19,8 +20,12 @@ def team_sets(configured: Iterable[Sequence[str]]) -> dict[Members, Members]:
         spellings = dict(sorted((fold(word), word.strip()) for word in written))
         if "" in spellings or not 2 <= len(spellings) <= MOST_MEMBERS:
             raise CscError(
-                f"confusion_sets: {set_name(written)} needs 2 to {MOST_MEMBERS} words that differ "
-                "in more than letter case"
+                _(
+                    "confusion_sets: {members} needs 2 to {most_members} words that differ in "
+                    "more than letter case",
+                    members=set_name(written),
+                    most_members=MOST_MEMBERS,
+                )
             )
         sets[tuple(spellings)] = tuple(spellings.values())
     return sets

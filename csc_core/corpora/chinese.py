@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.chinese.text.script import to_simplified, traditional_lean
 from csc_core.chinese.text.symbols import HAN_CHARACTER, fold, sentence_spans
 from csc_core.corpora.rows import read_lines
@@ -69,7 +70,11 @@ def read_pairs(path: Path) -> list[Pair]:
         cells = line.split("\t")
         if len(cells) not in (2, 4) or not all(cells):
             raise CscError(
-                f"{path}:{number}: expected the written text, a tab and the correct text"
+                _(
+                    "{file}:{line}: expected the written text, a tab and the correct text",
+                    file=path,
+                    line=number,
+                )
             )
         pairs.append(Pair(*cells[:2], *cells[3:]))
     return pairs
@@ -109,7 +114,10 @@ class Corpus:
             self._weights.append(weight * size**0.5 * len(paragraphs) / max(size, 1))
         if self.size < LEAST_TEXT:
             raise CscError(
-                f"too little Chinese text to train on: at least {LEAST_TEXT} characters are needed"
+                _(
+                    "too little Chinese text to train on: at least {least} characters are needed",
+                    least=LEAST_TEXT,
+                )
             )
 
     def sentences(self, rng: random.Random) -> Iterator[str]:

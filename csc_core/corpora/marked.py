@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from csc_core.catalogue import _
 from csc_core.chinese.text.edit import Edit
 from csc_core.chinese.text.symbols import HAN, HAN_CHARACTER
 from csc_core.corpora.chinese import simplified_symbols
@@ -93,6 +94,10 @@ def read_marked(path: Path) -> list[Marked]:
             documents.append(Marked(row["text"], language_of(row["path"]) or "plaintext", typos))
         except (ValueError, KeyError, TypeError) as error:
             raise CscError(
-                f"{path}:{number}: expected a document's path, text and typos"
+                _(
+                    "{file}:{line}: expected a document's path, text and typos",
+                    file=path,
+                    line=number,
+                )
             ) from error
     return documents

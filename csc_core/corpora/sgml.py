@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+from csc_core.catalogue import _
 from csc_core.chinese.text.edit import Edit, apply_edits, edits_between
 from csc_core.errors import CscError
 
@@ -33,7 +34,7 @@ class _Parser(HTMLParser):
     def _require_closed(self) -> None:
         # A <TEXT> that holds no sentence is round passages or mistakes.
         if self._open and (self._open[0] != "text" or self._content.strip()):
-            raise self._malformed(f"<{self._open[0].upper()}> is not closed")
+            raise self._malformed(_("<{tag}> is not closed", tag=self._open[0].upper()))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag not in _FIELDS:
@@ -65,14 +66,16 @@ class _Parser(HTMLParser):
         if location == "0":  # how SIGHAN 13 marks a clean sentence
             return
         if not (location and location.isdecimal() and wrong and right is not None):
-            raise self._malformed("a mistake needs a location, <WRONG> and <CORRECTION>")
+            raise self._malformed(_("a mistake needs a location, <WRONG> and <CORRECTION>"))
         passage = self._by_id.get(self._id)
         if passage is None:
-            raise self._malformed("the mistake belongs to no passage")
+            raise self._malformed(_("the mistake belongs to no passage"))
         at = int(location) - 1
         start = passage.written.find(wrong, max(at - len(wrong) + 1, 0), at + len(wrong))
         if start < 0:
-            raise self._malformed(f"the text of <WRONG> is not at location {location}")
+            raise self._malformed(
+                _("the text of <WRONG> is not at location {location}", location=location)
+            )
         for first, last, new in edits_between(wrong, right):
             # One by one, since two mistakes may each hold the correction of both.
             if len(new) == last - first:
@@ -80,13 +83,15 @@ class _Parser(HTMLParser):
             else:
                 passage.mends.add(Edit(start + first, start + last, new))
         if len({mend[:2] for mend in passage.mends}) < len(passage.mends):
-            raise self._malformed("two mistakes correct one character differently")
+            raise self._malformed(_("two mistakes correct one character differently"))
 
     def close(self) -> None:
         super().close()
         self._require_closed()
         if not self.passages:
-            raise CscError(f"{self._name}:1: expected <PASSAGE>, <P> or <TEXT> with a sentence")
+            raise CscError(
+                _("{file}:1: expected <PASSAGE>, <P> or <TEXT> with a sentence", file=self._name)
+            )
 
 
 def sgml_pairs(source: str, name: str) -> Iterator[tuple[str, str]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from csc_core.catalogue import _
 from csc_core.corpora.rows import read_rows
 from csc_core.errors import CscError
 
@@ -32,7 +33,13 @@ def read_tagged(path: Path) -> list[TaggedSentence]:
         try:
             words, tags = zip(*pairs, strict=True)
         except ValueError as error:
-            raise CscError(f"{path}: expected word/TAG tokens in the row of {source}") from error
+            raise CscError(
+                _(
+                    "{file}: expected word/TAG tokens in the row of {source}",
+                    file=path,
+                    source=source,
+                )
+            ) from error
         sentences.append(TaggedSentence(source, words, tags))
     return sentences
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.finding import Finding, shared_ends
 from csc_core.text.encoding import decoded_or_none
@@ -28,15 +29,19 @@ def read_words(file: Path, encoding: str | None = None) -> tuple[str, ...]:
 def _decode_words(data: bytes, name: str, encoding: str | None) -> tuple[str, ...]:
     if line := _first_appended_utf16_line(data):
         raise CscError(
-            f"{name}: turns into UTF-16 at line {line}, as after PowerShell's >>; "
-            "delete the lines from there on, and use `csc-lsp words --add`"
+            _(
+                "{file}: turns into UTF-16 at line {line}, as after PowerShell's >>; delete "
+                "the lines from there on, and use `csc-lsp words --add`",
+                file=name,
+                line=line,
+            )
         )
     return _words_in(decode_with_hint(data, name, encoding).text)
 
 
 def _first_appended_utf16_line(data: bytes) -> int | None:
     """Where UTF-16 follows lines of UTF-8, a mixture that could pass for UTF-16 as a whole."""
-    head, line_end, _ = data.partition("\r\n".encode("utf-16-le"))
+    head, line_end, _rest = data.partition("\r\n".encode("utf-16-le"))
     if not line_end or head.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\n" not in head[2:]:
         return None
     lines = [decoded_or_none(line.strip(), "utf-8") for line in head.split(b"\n")[:-1]]
@@ -66,7 +71,9 @@ def add_words(file: Path, words: Iterable[str], encoding: str | None = None) -> 
     """Append those of `words` that are not there, creating the file if need be."""
     entries = dict.fromkeys(words)
     if any(_words_in(word) != (word,) for word in entries):
-        raise CscError(f"{file}: an entry is one line, and is not empty, a list or a # comment")
+        raise CscError(
+            _("{file}: an entry is one line, and is not empty, a list or a # comment", file=file)
+        )
 
     def appended(text: str) -> str:
         known, line_end = set(read_words(file, encoding) if text else ()), line_end_of(text)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.spelling.languages import Language
 from csc_core.text_file import MAX_BYTES, read_bytes
@@ -20,8 +21,10 @@ _MOST_WORDS = 10_000_000  # Hunspell takes memory for as many as the first line 
 def require_extra() -> None:
     if not all(map(find_spec, _EXTRA_MODULES)):
         raise CscError(
-            "The spelling rule needs the hunspell extra. "
-            'In a clone of csc-lsp, run: pip install ".[hunspell]"'
+            _(
+                "The spelling rule needs the hunspell extra. In a clone of csc-lsp, run: pip "
+                'install ".[hunspell]"'
+            )
         )
 
 
@@ -39,13 +42,20 @@ def find_dictionary(language: Language, configured: str | Path | None = None) ->
     for file in files:
         if all(map(os.path.isfile, (file, file.with_suffix(".aff")))):
             return file
-    where = f"at {configured}" if configured else "on this system"
-    name = language.dictionaries[0]
+    where = _("at {path}", path=configured) if configured else _("on this system")
     raise CscError(
-        f"No {language.name} Hunspell dictionary (a .dic and an .aff file) was found {where}. "
-        f"Install one (on Debian and Ubuntu: apt install {language.package}; elsewhere, put "
-        f"{name}.dic and {name}.aff in {_user_folder()}), or give its path in the settings: "
-        f'dictionaries = {{ {language.code} = "path/to/{name}.dic" }}'
+        _(
+            "No {language} Hunspell dictionary (a .dic and an .aff file) was found {where}. "
+            "Install one (on Debian and Ubuntu: apt install {package}; elsewhere, put "
+            "{name}.dic and {name}.aff in {folder}), or give its path in the settings: "
+            'dictionaries = {{ {code} = "path/to/{name}.dic" }}',
+            language=_(language.name),
+            where=where,
+            package=language.package,
+            name=language.dictionaries[0],
+            folder=_user_folder(),
+            code=language.code,
+        )
     )
 
 
@@ -78,8 +88,12 @@ class Dictionary:
         count = _WORD_COUNT.match(data)
         if not count or int(count[1]) > _MOST_WORDS:
             raise CscError(
-                f"{file}: not a Hunspell dictionary, whose first line is its count of words, "
-                f"from 1 to {_MOST_WORDS:,}"
+                _(
+                    "{file}: not a Hunspell dictionary, whose first line is its count of words, "
+                    "from 1 to {most_words:,}",
+                    file=file,
+                    most_words=_MOST_WORDS,
+                )
             )
         try:
             self._hunspell = Hunspell(file.stem, str(file.parent), system_encoding="UTF-8")
@@ -88,7 +102,13 @@ class Dictionary:
         encoding = self._hunspell._dic_encoding
         entries = data.decode(encoding, "replace").splitlines()[1:]
         if _is_misread(data, encoding):
-            raise CscError(f"{file}: not in {encoding}, as the SET line of its .aff file has it")
+            raise CscError(
+                _(
+                    "{file}: not in {encoding}, as the SET line of its .aff file has it",
+                    file=file,
+                    encoding=encoding,
+                )
+            )
         stems = (entry.partition("/")[0].partition("\t")[0] for entry in entries)
         self.stems = [stem for stem in stems if stem.isalpha()]
 
@@ -110,10 +130,15 @@ def _checked_bytes(file: Path) -> bytes:
     """Refuse what Hunspell would silently read as an empty file, or could not hold."""
     data = read_bytes(file)
     if len(data) > MAX_BYTES:
-        raise CscError(f"{file}: too large: the limit is {MAX_BYTES // 10**6} MB")
+        raise CscError(
+            _("{file}: too large: the limit is {size} MB", file=file, size=MAX_BYTES // 10**6)
+        )
     if b"\0" in data or (b"\r" in data and b"\n" not in data):
         raise CscError(
-            f"{file}: Hunspell reads neither UTF-16 nor CR line ends; save it as UTF-8 with LF"
+            _(
+                "{file}: Hunspell reads neither UTF-16 nor CR line ends; save it as UTF-8 with LF",
+                file=file,
+            )
         )
     return data
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from csc_core.catalogue import N_
 from csc_core.settings import LanguageCode
 
 Script = Literal["latin", "arabic"]
@@ -42,7 +43,7 @@ def _one_way(cost: float, pairs: str) -> dict[tuple[str, str], float]:
 
 GERMAN = Language(
     code="de",
-    name="German",
+    name=N_("German"),
     script="latin",
     dictionaries=("de_DE", "de_DE_frami", "de_AT", "de_AT_frami", "de_CH", "de_CH_frami", "de"),
     package="hunspell-de-de",
@@ -63,7 +64,7 @@ GERMAN = Language(
 
 ENGLISH = Language(
     code="en",
-    name="English",
+    name=N_("English"),
     script="latin",
     dictionaries=("en_US", "en_GB", "en_CA", "en_AU", "en"),
     package="hunspell-en-us",
@@ -83,7 +84,7 @@ ENGLISH = Language(
 
 ARABIC = Language(
     code="ar",
-    name="Arabic",
+    name=N_("Arabic"),
     script="arabic",
     dictionaries=("ar", "ar_SA", "ar_EG"),
     package="hunspell-ar",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.project.trained import TrainedFile, require_format
 from csc_core.spelling.languages import Language
 from csc_core.text_file import MAX_BYTES
@@ -56,7 +57,7 @@ def _read(file: Path) -> Ngrams:
         words, pairs = content.get("words"), content.get("pairs")
         if _are_counts(words) and _are_counts(pairs):
             return Ngrams(Counter(words), Counter(pairs))
-    raise ValueError("it is not a file of word counts")
+    raise ValueError(_("it is not a file of word counts"))
 
 
 def _are_counts(table: object) -> bool:

@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
-from csc_core.errors import CscError
+from csc_core.catalogue import _
+from csc_core.errors import CscError, os_cause
 
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
@@ -40,7 +41,9 @@ def write_file(path: Path, data: bytes, *, over: bytes | None = None, mode: int 
                 _create(draft, data, mode)
             draft.replace(target)
         except OSError as error:
-            raise CscError(f"{path}: cannot be written: {error.strerror}") from error
+            raise CscError(
+                _("{file}: cannot be written: {cause}", file=path, cause=os_cause(error))
+            ) from error
         finally:
             with suppress(OSError):
                 draft.unlink()
@@ -49,13 +52,15 @@ def write_file(path: Path, data: bytes, *, over: bytes | None = None, mode: int 
 def require_writable(path: Path) -> None:
     """Raise CscError if `write_file` would refuse this existing file of a user's."""
     if not os.path.isfile(path):  # noqa: PTH113 (Path's may raise)
-        raise CscError(f"{path}: cannot be written: it is not a regular file")
+        raise CscError(_("{file}: cannot be written: it is not a regular file", file=path))
     if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):  # root may write anything
-        raise CscError(f"{path}: cannot be written: the file is read-only")
+        raise CscError(_("{file}: cannot be written: the file is read-only", file=path))
     try:
         FileIO(path, "r+").close()  # on Windows, only this tells that another program holds it
     except OSError as error:
-        raise CscError(f"{path}: cannot be written: {error.strerror}") from error
+        raise CscError(
+            _("{file}: cannot be written: {cause}", file=path, cause=os_cause(error))
+        ) from error
 
 
 @contextmanager
@@ -67,7 +72,7 @@ def stop_signals_held() -> Iterator[None]:
     # A signal mask would not do: the signal would go to another thread and end the process there.
     received: list[int] = []
     numbers = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
-    handlers = {n: signal.signal(n, lambda number, _: received.append(number)) for n in numbers}
+    handlers = {n: signal.signal(n, lambda sent, _frame: received.append(sent)) for n in numbers}
     try:
         yield
     finally:
@@ -79,7 +84,7 @@ def stop_signals_held() -> Iterator[None]:
 
 def _require_unchanged(path: Path, found: bytes, expected: bytes) -> None:
     if found != expected:
-        raise CscError(f"{path}: changed since it was read, so nothing was written")
+        raise CscError(_("{file}: changed since it was read, so nothing was written", file=path))
 
 
 def _create(path: Path, data: bytes, mode: int) -> None:

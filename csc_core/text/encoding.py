@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.text.lines import LINE_END
 
@@ -58,7 +59,12 @@ def first_fault(data: bytes, codec: str) -> str | None:
         decoded(data, codec)
     except UnicodeDecodeError as error:
         line = len(LINE_END.findall(data[: error.start].decode(codec, "replace"))) + 1
-        return f"line {line} is not valid {codec} (byte 0x{data[error.start]:02X})"
+        return _(
+            "line {line} is not valid {codec} (byte 0x{byte:02X})",
+            line=line,
+            codec=codec,
+            byte=data[error.start],
+        )
     return None
 
 
@@ -79,14 +85,20 @@ def detect(data: bytes, name: str) -> str:
     rival = others[0]["confidence"] if others else 0
     lead = _CLEAR_LEADS.get(best["encoding"] or "", 0)
     if best["confidence"] < min(_CLEAR_RATIO * rival, rival + lead):
-        cause = "not in UTF-8, and too short to tell whether it is in GB18030, Big5 or another"
+        cause = _("not in UTF-8, and too short to tell whether it is in GB18030, Big5 or another")
     elif best["encoding"] is None or best["confidence"] < _LEAST_CONFIDENCE:
-        cause = "a binary file, or not in UTF-8, UTF-16, GB18030 or Big5"
+        cause = _("a binary file, or not in UTF-8, UTF-16, GB18030 or Big5")
         if b"\0" not in data and (fault := _likeliest_fault(data)):
             cause += f": {fault}"
     else:
         return best["encoding"]
-    raise CscError(f"{name}: {cause}; save it as UTF-8, or give --encoding on the command line")
+    raise CscError(
+        _(
+            "{file}: {cause}; save it as UTF-8, or give --encoding on the command line",
+            file=name,
+            cause=cause,
+        )
+    )
 
 
 def _is_gbk_that_passes_for_utf8(data: bytes) -> bool:

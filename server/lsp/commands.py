@@ -90,7 +90,7 @@ async def add_word_command(ls: Server, uri: str, word: str, scope: str) -> None:
         "user": settings_files.user_dictionary(),
     }
     if (file := dictionaries.get(scope)) is None:
-        raise JsonRpcInvalidParams(f"this document has no {scope} dictionary")
+        raise JsonRpcInvalidParams(_("this document has no {scope} dictionary", scope=scope))
     await _write(ls, lambda: add_word(file, word))
 
 

@@ -35,7 +35,6 @@ class Outcome:
 def write(tmp_path, monkeypatch):
     """Writes files into an empty working folder."""
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    monkeypatch.setenv("LC_ALL", "C.UTF-8")
     (tmp_path / "我的 项目").mkdir()
     monkeypatch.chdir(tmp_path / "我的 项目")
 

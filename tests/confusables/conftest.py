@@ -13,7 +13,7 @@ def csc(tmp_path):
         done = subprocess.run(
             [sys.executable, "-c", "import sys, csc_lsp.main as m; sys.exit(m.main())", *arguments],
             cwd=tmp_path,
-            env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path / "config"), "LC_ALL": "C.UTF-8"},
+            env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path / "config")},
             capture_output=True,
             encoding="utf-8",
         )

@@ -11,6 +11,7 @@ from safetensors import safe_open
 from safetensors.torch import save
 from torch import Tensor
 
+from csc_core.catalogue import _
 from csc_core.chinese.evidence.evidence import Cost, Evidence
 from csc_core.chinese.propose.candidates import Features
 from csc_core.chinese.tables.ngrams import Floats
@@ -39,7 +40,7 @@ class Classifier:
         for i, layer in enumerate(self.layers):
             x = (x.relu() if i else x).expand(len(layer), -1, -1) @ layer[:, :-1] + layer[:, -1:]
         if not x.isfinite().all():
-            raise ModelError("the model gave a score that is no number: its files are damaged")
+            raise ModelError(_("the model gave a score that is no number: its files are damaged"))
         return x.mean(0)[:, 0].numpy()
 
     def probabilities(self, features: Features) -> Floats:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from csc_core.catalogue import _
 from csc_core.errors import ModelError
 
 FORMAT = 2  # format 1 has no exits, no checksums and no error model of its own
@@ -41,10 +42,22 @@ class ModelConfig:
 
     def __post_init__(self) -> None:
         if self.encoder not in ENCODERS or self.guidance not in ("mask", "price", "none"):
-            raise ValueError(f"unknown encoder or guidance: {self.encoder!r}, {self.guidance!r}")
+            raise ValueError(
+                _(
+                    "unknown encoder or guidance: {encoder!r}, {guidance!r}",
+                    encoder=self.encoder,
+                    guidance=self.guidance,
+                )
+            )
         for size in ("gate", "embedding", "hidden", "attention", "rank"):
             if not 1 <= getattr(self, size) <= LARGEST_SIZE:
-                raise ValueError(f"{size} must be from 1 to {LARGEST_SIZE}")
+                raise ValueError(
+                    _(
+                        "{size} must be from 1 to {largest_size}",
+                        size=size,
+                        largest_size=LARGEST_SIZE,
+                    )
+                )
 
     @property
     def pretrained(self) -> bool:
@@ -62,12 +75,21 @@ class ModelConfig:
             version = fields.get("format")
             if version not in range(1, FORMAT + 1):
                 raise ValueError(
-                    f"it has format {version!r}, and this release reads up to {FORMAT}"
+                    _(
+                        "it has format {version!r}, and this release reads up to {format}",
+                        version=version,
+                        format=FORMAT,
+                    )
                 )
             config = ModelConfig(**fields)
         except (OSError, ValueError, TypeError) as error:
             raise ModelError(
-                f"{folder} is not a usable model folder: {CONFIG_FILE}: {error}"
+                _(
+                    "{folder} is not a usable model folder: {file}: {error}",
+                    folder=folder,
+                    file=CONFIG_FILE,
+                    error=error,
+                )
             ) from error
         return config
 

@@ -4,6 +4,7 @@ import logging
 
 import torch
 
+from csc_core.catalogue import _
 from csc_core.errors import ModelError
 
 _log = logging.getLogger(__name__)
@@ -16,7 +17,10 @@ def _works(device: str) -> bool:
         (one @ one + one).cpu()
     except RuntimeError as error:
         _log.warning(
-            "using the CPU, since torch cannot run on this GPU: %s", str(error).split("\n")[0]
+            _(
+                "using the CPU, since torch cannot run on this GPU: {cause}",
+                cause=str(error).split("\n")[0],
+            )
         )
         return False
     return True
@@ -27,7 +31,9 @@ def pick_device(name: str) -> torch.device:
     if name == "auto":
         name = next(device for device, present in available.items() if present and _works(device))
     if not available.get(name):
-        raise ModelError(f"device {name} is not available to this build of torch; use auto or cpu")
+        raise ModelError(
+            _("device {name} is not available to this build of torch; use auto or cpu", name=name)
+        )
     return torch.device(name)
 
 

@@ -7,6 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
+from csc_core.catalogue import N_, _
 from csc_core.confusables.features import feature_keys, meanings
 from csc_core.confusables.model import SetModel
 from csc_core.confusables.sets import set_name
@@ -42,7 +43,7 @@ PUBLISHED: dict[Members, tuple[float, ...]] = {
     ("amount", "number"): (71.5, 73.2, 82.9, 82.9),
     ("among", "between"): (71.5, 71.5, 75.3, 75.3),
 }
-LINEAR, LINEAR_WITH_PACKAGES = "Ours, Brown only", "Ours, as shipped"
+LINEAR, LINEAR_WITH_PACKAGES = N_("Ours, Brown only"), N_("Ours, as shipped")
 _GAP = "GAP0GAP"  # stands for the member while a blank is typed out and tokenised
 
 
@@ -63,10 +64,10 @@ class Comparison:
         known = cases_of(PUBLISHED, (sentence.words for sentence in training))
         asked = cases_of(PUBLISHED, (sentence.words for sentence in held_back))
         if scarce := [set_name(m) for m in PUBLISHED if not known[m] or not asked[m]]:
-            raise CscError(f"the corpus has too few uses of {', '.join(scarce)}")
+            raise CscError(_("the corpus has too few uses of {sets}", sets=", ".join(scarce)))
         classic, linear = ClassicMethods(training), dict(self._linear_trainers(training))
         for members, cases in asked.items():
-            blanks = [blank for blank, _ in cases]
+            blanks = [blank for blank, _written in cases]
             for name, choose in classic.train(known[members]).items():
                 self._count(name, members, cases, list(map(choose, blanks)))
             for name, trainer in linear.items():
@@ -84,7 +85,9 @@ class Comparison:
 
     def _count(self, name: str, members: Members, cases: list[Case], choices: list[str]) -> None:
         answers = zip(cases, choices, strict=True)
-        self._right[name][members] += sum(written == choice for (_, written), choice in answers)
+        self._right[name][members] += sum(
+            written == choice for (_blank, written), choice in answers
+        )
 
     def _linear_trainers(
         self, training: Sequence[TaggedSentence]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from csc_core.catalogue import _
 from csc_core.chinese.tables.confusion import Grades
 from csc_core.chinese.tables.ngrams import shipped_counts
 from csc_core.chinese.text.edit import Edit, apply_edits
@@ -36,13 +37,19 @@ class PaperConfusions:
             if not row:
                 continue
             if row[1:2] not in (":", "："):
-                raise CscError(f"{path}:{number}: expected a character, a colon and its confusions")
+                raise CscError(
+                    _(
+                        "{file}:{line}: expected a character, a colon and its confusions",
+                        file=path,
+                        line=number,
+                    )
+                )
             right, wrong = alphabet().encode(row[0]), alphabet().encode(row[2:])
             wrong = wrong[(wrong >= FIRST_HAN) & (wrong != right) & (right >= FIRST_HAN)]
             self._members[wrong, right] = 1
             self.written_for[row[0]] += alphabet().decode(wrong)
         if not self._members.any():
-            raise CscError(f"{path}: it pairs no Han characters")
+            raise CscError(_("{file}: it pairs no Han characters", file=path))
 
     def rows(self, written: Ids) -> Grades:
         """For each written symbol, 1 at those that may be meant."""
@@ -74,7 +81,7 @@ class Sighan:
 def stand_in(corpus: Corpus, confusions: PaperConfusions, rng: random.Random) -> Iterator[Example]:
     """Sentences with one or two characters replaced by confusions, the commoner ones more often."""
     frequency = dict(zip(alphabet().symbols, (shipped_counts().unigrams + 1) ** 0.5, strict=True))
-    for sentence, _ in zip(corpus.sentences(rng), range(2 * SYNTHETIC_PAIRS), strict=False):
+    for sentence, _draw in zip(corpus.sentences(rng), range(2 * SYNTHETIC_PAIRS), strict=False):
         places = [i for i, symbol in enumerate(sentence) if confusions.written_for.get(symbol)]
         if len(sentence) < _SHORTEST or not places:
             continue

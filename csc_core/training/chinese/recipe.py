@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.corpora.chinese import (
     Pair,
     files_in,
@@ -61,7 +62,9 @@ class PairSet:
 
 
 def _documents(pairs: list[Pair]) -> Iterator[Sequence[Pair]]:
-    for _, own in groupby(sorted(pairs, key=lambda pair: pair.source), lambda pair: pair.source):
+    for _source, own in groupby(
+        sorted(pairs, key=lambda pair: pair.source), lambda pair: pair.source
+    ):
         yield from in_documents(list(own))
 
 
@@ -94,7 +97,9 @@ class Recipe:
                 d for name in recipe.get("documents", ()) for d in read_marked(data / name)
             ]
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise CscError(f"{file} is not a usable recipe: {error!r}") from error
+            raise CscError(
+                _("{file} is not a usable recipe: {error!r}", file=file, error=error)
+            ) from error
         return Recipe(texts, pairs, documents)
 
     @property

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import torch
 
+from csc_core.catalogue import _
 from csc_core.chinese.decide.decision import Decision
 from csc_core.chinese.network.building import NETWORK_FILE, build_network
 from csc_core.chinese.network.config import FORMAT, ModelConfig
@@ -125,9 +126,11 @@ def prepare(
     start = model_folder(model)
     config = replace(ModelConfig.load(start), format=FORMAT)
     if out.exists() and any(out.iterdir()) and not (out / CHECKPOINT_FILE).exists():
-        raise CscError(f"{out} is not empty and holds no run to resume; choose a new folder")
+        raise CscError(
+            _("{folder} is not empty and holds no run to resume; choose a new folder", folder=out)
+        )
     if adapts and out.exists() and out.samefile(start):
-        raise CscError(f"{out} is the model to start from; choose a new folder")
+        raise CscError(_("{folder} is the model to start from; choose a new folder", folder=out))
     texts = [(text.learnt, text.weight) for text in recipe.texts]
     corpus = Corpus(texts + [([pair.correct for pair in own.learnt], 1.0) for own in recipe.pairs])
 

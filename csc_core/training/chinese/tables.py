@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from csc_core.catalogue import _
 from csc_core.chinese.propose.variants import VARIANTS_FILE
 from csc_core.chinese.tables.confusion import Shape, Sound, confusion_sets
 from csc_core.chinese.tables.error_model import ERRORS_FILE
@@ -96,14 +97,14 @@ def _write_lexicon(sources: Sources) -> None:
     """Blend jieba's counts, from news and books, with an input method's, from what people type."""
     counts: Counter[str] = Counter()
     tags = {}
-    for word, _, count, tag in _rows(sources.data / "lexicon/words_pinyin_freq.tsv"):
+    for word, _pinyin, count, tag in _rows(sources.data / "lexicon/words_pinyin_freq.tsv"):
         counts[word] += int(count) * 2 // 3 + 1
         tags[word] = tag
     typed = [
         row for row in _rows(sources.data / "lexicon/rime_pinyin_simp.dict.yaml") if len(row) == 3
     ]
     scale = 0.6 * counts.total() / sum(int(row[2]) for row in typed)
-    for word, _, count in typed:
+    for word, _pinyin, count in typed:
         counts[word] += round(int(count) * scale) + 1
     entries = [(0, 0, 0, 0)]
     for word, total in counts.items():
@@ -131,17 +132,24 @@ def _write_errors(sources: Sources) -> None:
     written, meant = np.array([ids for pair in pairs for ids in slips(pair) if PAD not in ids]).T
     rows = confusion_sets().rows(written)
     sound, shape = np.divmod(rows, len(Shape))
-    print(f"{len(written):,} wrong characters; each set with those above it:")
+    print(_("{count:,} wrong characters; each set with those above it:", count=len(written)))
     members = np.zeros(rows.shape, bool)
     for name, more in [
-        ("same sound", sound == Sound.SAME),
-        ("fuzzy sound", sound == Sound.FUZZY),
-        ("like shape", shape > 0),
-        ("near sound", sound == Sound.NEAR),
+        (_("same sound"), sound == Sound.SAME),
+        (_("fuzzy sound"), sound == Sound.FUZZY),
+        (_("like shape"), shape > 0),
+        (_("near sound"), sound == Sound.NEAR),
     ]:
         members |= more
         covered = members[np.arange(len(meant)), meant].mean()
-        print(f"{name}: covers {covered:.1%}, mean size {members.sum(1).mean():.0f}")
+        print(
+            _(
+                "{name}: covers {covered:.1%}, mean size {size:.0f}",
+                name=name,
+                covered=covered,
+                size=members.sum(1).mean(),
+            )
+        )
 
 
 def _write_radicals(sources: Sources) -> None:
@@ -154,7 +162,7 @@ def _write_radicals(sources: Sources) -> None:
     RADICALS_FILE.write_text(" ".join(pairs) + "\n", encoding="utf-8")
 
 
-def _write_variants(_: Sources) -> None:
+def _write_variants(_sources: Sources) -> None:
     lines = (" ".join(pair) + "\n" for pair in variant_pairs(NGrams([shipped_counts()])))
     VARIANTS_FILE.write_text("".join(lines), encoding="utf-8")
 
@@ -167,7 +175,7 @@ def _write_regions(sources: Sources) -> None:
 
 def _write_ngrams(sources: Sources) -> None:
     kept = write_counts(_sentences(sources.data), TABLES / "ngrams.safetensors", NGRAM_BYTES)
-    print(f"{kept:,} n-grams")
+    print(_("{kept:,} n-grams", kept=kept))
 
 
 WRITERS: dict[str, Callable[[Sources], None]] = {

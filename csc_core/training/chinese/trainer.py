@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
+from csc_core.catalogue import _
 from csc_core.chinese.network.building import save_network
 from csc_core.chinese.network.config import ModelConfig
 from csc_core.chinese.network.pointer import FIRST_POSITION, GENERATE, IMPOSSIBLE, PointerNetwork
@@ -100,7 +101,9 @@ class Trainer:
             name not in saved or saved[name].shape != p.shape
             for name, p in self._parameters.items()
         ):
-            raise CscError(f"{path} is from a different network; choose another folder")
+            raise CscError(
+                _("{file} is from a different network; choose another folder", file=path)
+            )
         self.seen = int(saved["seen"])
         for name, parameter in self._parameters.items():
             parameter.data.copy_(saved[name])

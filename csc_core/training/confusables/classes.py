@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
+from csc_core.catalogue import _
 from csc_core.confusables.tokens import Ids, Stream
 from csc_core.confusables.word_classes import CODE, Floats, WordClasses, hashes, stand_in, word_of
 from csc_core.corpora.tagged import TaggedSentence
@@ -36,7 +37,13 @@ def read_embeddings(packages: Path) -> dict[str, Floats]:
                 zip(words, file.get_tensor("embeddings.word_embeddings.weight"), strict=True)
             )
     except (OSError, SafetensorError, ValueError) as error:
-        raise CscError(f"{folder}: expected vocab.txt and model.safetensors: {error}") from error
+        raise CscError(
+            _(
+                "{folder}: expected vocab.txt and model.safetensors: {error}",
+                folder=folder,
+                error=error,
+            )
+        ) from error
 
 
 class WordSpace:
@@ -48,7 +55,9 @@ class WordSpace:
         self.counts = Counter[str]()
         for word, count in zip(words, np.bincount(stream.ids).tolist(), strict=True):
             self.counts[word] += count
-        self.rows = {word: row for row, (word, _) in enumerate(self.counts.most_common(VOCABULARY))}
+        self.rows = {
+            word: row for row, (word, _n) in enumerate(self.counts.most_common(VOCABULARY))
+        }
         for token, word in zip(stream.tokens, words, strict=True):
             if word not in self.rows:
                 self.rows.setdefault(stand_in(token, word), len(self.rows))
@@ -70,7 +79,7 @@ class WordSpace:
     def word_classes(self, tagged: Sequence[TaggedSentence]) -> WordClasses:
         shares = self._tag_shares(tagged)
         possible = [row.tobytes() for row in np.packbits(shares >= POSSIBLE_TAG_SHARE, 1)]
-        ranks = {tags: rank for rank, (tags, _) in enumerate(Counter(possible).most_common(255))}
+        ranks = {tags: rank for rank, (tags, _n) in enumerate(Counter(possible).most_common(255))}
         points = _unit(np.hstack([self.vectors, 0.8 * np.sqrt(shares)]))
         broad = _cluster(points, BROAD_CLUSTERS)
         fine = np.zeros_like(broad)
@@ -94,15 +103,15 @@ class WordSpace:
         """(words, tags); a word that the tagged corpus lacks takes after words like it."""
         pairs = Counter(pair for s in tagged for pair in zip(s.words, s.tags, strict=True))
         pairs[CODE, CODE] = len(tagged)
-        tag_counts = Counter(tag for _, tag in pairs)
-        columns = {tag: column for column, (tag, _) in enumerate(tag_counts.most_common(255))}
+        tag_counts = Counter(tag for _word, tag in pairs)
+        columns = {tag: column for column, (tag, _n) in enumerate(tag_counts.most_common(255))}
         counts = np.zeros((len(self.rows), len(columns)), np.float32)
         for (token, tag), count in pairs.items():
             word = word_of(token)
             row = self.rows.get(word, self.rows.get(stand_in(token, word)))
             if row is not None and tag in columns:
                 counts[row, columns[tag]] += count
-        _, looks = np.unique([stand_in(word, word) for word in self.rows], return_inverse=True)
+        _forms, looks = np.unique([stand_in(word, word) for word in self.rows], return_inverse=True)
         inputs = np.hstack([self.vectors, np.eye(looks.max() + 1, dtype=np.float32)[looks]])
         totals = counts.sum(1, keepdims=True)
         seen = totals[:, 0] > 0
@@ -122,7 +131,7 @@ def _compressed(embeddings: Floats, counts: Floats) -> Floats:
     """The principal components, in which common words weigh more."""
     centred = _unit(embeddings) - _unit(embeddings).mean(0)
     weighted = centred * np.log(counts + 2)[:, None]
-    _, axes = np.linalg.eigh(weighted.T @ weighted)
+    _values, axes = np.linalg.eigh(weighted.T @ weighted)
     return _unit(centred @ axes[:, -MEANING_DIMENSIONS:])
 
 
@@ -138,7 +147,7 @@ def _vectors(rows: Ids, size: int) -> Floats:
         blocks.append(weight * np.log1p(counts / (expected + 0.5)))
     information = _unit(np.hstack(blocks))
     information -= information.mean(0)
-    _, axes = np.linalg.eigh(information.T @ information)
+    _values, axes = np.linalg.eigh(information.T @ information)
     return _unit(information @ axes[:, -DIMENSIONS:])
 
 
@@ -146,7 +155,7 @@ def _cluster(points: Floats, count: int) -> NDArray[np.intp]:
     """Spherical k-means. Points come commonest first, and starts favour the common ones."""
     starts = np.unique(np.geomspace(20, len(points) + 19, count).astype(int) - 20)
     centres = points[starts]
-    for _ in range(12):
+    for _round in range(12):
         nearest: NDArray[np.intp] = (points @ centres.T).argmax(1)
         centres = _unit(np.eye(len(centres), dtype=np.float32)[nearest].T @ points)
     return nearest

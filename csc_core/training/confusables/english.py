@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from csc_core.catalogue import _
 from csc_core.confusables.detector import Detector
 from csc_core.confusables.model import SHIPPED, Model, SetModel
 from csc_core.confusables.sets import set_name
@@ -132,15 +133,15 @@ def _fit(members: Members, examples: Examples) -> SetModel:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("brown", type=Path, help="the tagged Brown corpus")
+    parser.add_argument("brown", type=Path, help=_("the tagged Brown corpus"))
     parser.add_argument(
-        "packages", type=Path, help="the folder of unpacked packages and the encoder"
+        "packages", type=Path, help=_("the folder of unpacked packages and the encoder")
     )
     parser.add_argument("--output", type=Path, default=SHIPPED)
     args = parser.parse_args()
     embeddings = read_embeddings(args.packages)
     packages = Sources(read_packages(args.packages))
-    tagged, _ = split(read_tagged(args.brown), SHIPPED_SPLIT)
+    tagged, _unseen = split(read_tagged(args.brown), SHIPPED_SPLIT)
     brown = Sources({BROWN: [as_typed(sentence.words) for sentence in tagged]})
     classes = WordSpace(packages.stream, embeddings).word_classes(tagged)
     args.output.write_bytes(EnglishTrainer([packages, brown], classes).model().to_bytes())

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.confusables.proposals import HOMOPHONES
 
 _ENTRY = re.compile(r"([a-z][a-z']*[a-z])(?:\(\d\))? ([^#]+)")
@@ -22,7 +23,7 @@ def homophones(entries: Iterable[str]) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("dictionary", type=Path, help="cmudict.dict, with its LICENSE beside it")
+    parser.add_argument("dictionary", type=Path, help=_("cmudict.dict, with its LICENSE beside it"))
     path = parser.parse_args().dictionary
     notice = [
         "Derived from the CMU Pronouncing Dictionary by",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from csc_core.catalogue import _
 from csc_core.confusables.detector import rival_leads
 from csc_core.confusables.model import (
     LEAST_MARGIN,
@@ -73,8 +74,13 @@ class TeamTrainer:
         if uses.min() < LEAST_USES:
             counts = ", ".join(f"{word} {n}" for word, n in zip(members, uses, strict=True))
             raise TooLittleTextError(
-                f"{set_name(members)}: too little text to train on: each word needs {LEAST_USES} "
-                f"uses in different sentences (found: {counts})"
+                _(
+                    "{members}: too little text to train on: each word needs {least_uses} uses in"
+                    " different sentences (found: {counts})",
+                    members=set_name(members),
+                    least_uses=LEAST_USES,
+                    counts=counts,
+                )
             )
         draws = np.random.default_rng(0).random(len(distinct))
         kept = distinct[draws * uses[written[distinct]] < MOST_USES]

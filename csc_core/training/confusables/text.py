@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.confusables.word_classes import CODE
 from csc_core.errors import CscError
 
@@ -91,7 +92,9 @@ def prose_in(folder: Path, pattern: str = "*.html", reader: Reader = _html) -> l
     distinct = dict.fromkeys(" ".join(paragraph.split()) for paragraph in paragraphs)
     prose = [text for text in distinct if _FOUR_WORDS.search(text) and not _NOT_PROSE.search(text)]
     if not prose:
-        raise CscError(f"{folder}: no prose in files named {pattern}")
+        raise CscError(
+            _("{folder}: no prose in files named {pattern}", folder=folder, pattern=pattern)
+        )
     return prose
 
 

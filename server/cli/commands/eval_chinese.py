@@ -11,6 +11,7 @@ from statistics import mean
 
 from tqdm import tqdm
 
+from csc_core.catalogue import N_, _
 from csc_core.corpora.chinese import Pair, files_in, holds_pairs, read_pairs
 from csc_core.corpora.marked import han_in_prose, holds_marked, read_marked
 from csc_core.engine import Engine
@@ -26,7 +27,7 @@ from csc_core.text_file import read_text
 from csc_lsp.cli.options import add_settings_arguments, flags_of
 from csc_lsp.cli.terminal import printable
 
-_HEADER = "    F1   FPR     P     R  Pairs  Detect     P     R Correct     P     R  Set"
+_HEADER = N_("    F1   FPR     P     R  Pairs  Detect     P     R Correct     P     R  Set")
 _ROW = "{:6.1f}" * 4 + "{pairs:>7}" + "{:8.1f}{:6.1f}{:6.1f}" * 2 + " "
 
 
@@ -36,10 +37,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="PATH",
-        help=".tsv or .sgml pairs, documents or folders",
+        help=_(".tsv or .sgml pairs, documents or folders"),
     )
     parser.add_argument(
-        "--equal-length", action="store_true", help="skip pairs that differ in length"
+        "--equal-length", action="store_true", help=_("skip pairs that differ in length")
     )
     add_settings_arguments(parser)
 
@@ -62,30 +63,39 @@ def run(args: Namespace) -> int:
         han += han_in_prose(source, language)
         flags += len(typos_in(engine, source, language))
     if documents:
-        rate = f"{han / flags:,.0f}" if flags else "no flags"
-        print(f"Han per flag: {rate} ({han:,} Han, {flags:,} flags, {len(documents)} documents)")
+        rate = f"{han / flags:,.0f}" if flags else _("no flags")
+        print(
+            _(
+                "Han per flag: {rate} ({han:,} Han, {flags:,} flags, {documents} documents)",
+                rate=rate,
+                han=han,
+                flags=flags,
+                documents=len(documents),
+            )
+        )
     return 0
 
 
 def _score_marked(engine: Engine, path: Path) -> None:
     scores = score_documents(engine, tqdm(read_marked(path), leave=False, disable=None))
     rows = [(kind, scores.mended[kind], typos) for kind, typos in scores.typos.most_common()]
-    print(f"Mended in {printable(str(path))} ({scores.han:,} Han):")
-    for kind, mended, typos in [*rows, ("all", scores.mended.total(), scores.typos.total())]:
-        print(f"{mended / max(typos, 1):7.1%}{mended:6} of{typos:6}  {printable(kind)}")
+    print(_("Mended in {file} ({han:,} Han):", file=printable(str(path)), han=scores.han))
+    for kind, mended, typos in [*rows, (_("all"), scores.mended.total(), scores.typos.total())]:
+        share = _("{mended:6} of{typos:6}", mended=mended, typos=typos)
+        print(f"{mended / max(typos, 1):7.1%}{share}  {printable(kind)}")
     flags = scores.unmarked
-    print("Flags outside the marks, and how many in 10,000 Han:")
+    print(_("Flags outside the marks, and how many in 10,000 Han:"))
     real = flags["right"] + flags["typo"]
     for label, count in (
-        ("real typos", real),
-        ("false", flags["false"]),
-        ("no label", flags[None]),
+        (_("real typos"), real),
+        (_("false"), flags["false"]),
+        (_("no label"), flags[None]),
     ):
         print(f"{count:7}{1e4 * count / max(scores.han, 1):7.2f}  {label}")
 
 
 def _score_sets(engine: Engine, sets: dict[Path, list[Pair]]) -> None:
-    print(_HEADER)
+    print(_(_HEADER))
     rows = []
     for path, pairs in sets.items():
         checked = list(
@@ -98,4 +108,4 @@ def _score_sets(engine: Engine, sets: dict[Path, list[Pair]]) -> None:
         print(_ROW.format(*(100 * x for x in rows[-1]), pairs=len(pairs)), printable(str(path)))
     if len(rows) > 1:
         means = (100 * mean(column) for column in zip(*rows, strict=True))
-        print(_ROW.format(*means, pairs=""), "mean")
+        print(_ROW.format(*means, pairs=""), _("mean"))

@@ -76,22 +76,23 @@ def _unseen_texts(path: Path) -> list[str]:
 
 def _compare_methods(corpus: list[TaggedSentence], packages: Path | None, seeds: range) -> None:
     comparison = Comparison(corpus, packages)
-    for seed in tqdm(seeds, unit="split", leave=False, disable=None):
+    for seed in tqdm(seeds, leave=False, disable=None):
         comparison.add_split(seed)
     published = published_percents()
     columns = [
-        ["Set", *map(set_name, PUBLISHED), "Mean"],
-        ["Cases", *(str(comparison.cases[members]) for members in PUBLISHED), ""],
+        [_("Set"), *map(set_name, PUBLISHED), _("Mean")],
+        [_("Cases"), *(str(comparison.cases[members]) for members in PUBLISHED), ""],
     ]
     for name, percents in comparison.percents().items():
         beside = [f" ({theirs:.1f})" for theirs in published.get(name, [])] or [""] * len(percents)
-        columns.append([name, *map("{:.1f}{}".format, percents, beside)])
+        columns.append([_(name), *map("{:.1f}{}".format, percents, beside)])
     _print_table(list(zip(*columns, strict=True)))
-    print("\nPercent right. In brackets: Golding and Schabes 1996.")
+    print()
+    print(_("Percent right. In brackets: Golding and Schabes 1996."))
 
 
 def _print_rule(score: RuleScore) -> None:
-    rows = [("Set", "Planted", "Found", "False alarms")]
+    rows = [(_("Set"), _("Planted"), _("Found"), _("False alarms"))]
     for members in score.sets:
         planted = score.planted[members]
         found = f"{score.found[members] / planted:.1%}" if planted else ""
@@ -99,7 +100,15 @@ def _print_rule(score: RuleScore) -> None:
     _print_table(rows)
     alarms = score.alarms.total()
     rate = 10_000 * alarms / max(score.words, 1)
-    print(f"\nFalse alarms in 10,000 words: {rate:.2f} ({alarms} in {score.words:,})")
+    print()
+    print(
+        _(
+            "False alarms in 10,000 words: {rate:.2f} ({alarms} in {words:,})",
+            rate=rate,
+            alarms=alarms,
+            words=score.words,
+        )
+    )
 
 
 def _print_table(rows: Sequence[Sequence[str]]) -> None:

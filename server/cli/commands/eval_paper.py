@@ -69,8 +69,8 @@ def run(args: Namespace) -> int:
     )
     experiment = Experiment(examples, confusions, config, schedule, device, args.out)
 
-    print(f"{'':16}{'Detection':^28}{'Correction':^28}".rstrip())
-    print(f"{'Method':9}{'SIGHAN':7}" + f"{'P':>7}{'R':>7}{'F1':>7}{'Paper':>7}" * 2)
+    print(" " * 25 + _("Detection                   Correction"))
+    print(_("Method   SIGHAN ") + _("      P      R     F1  Paper") * 2)
     for name, published in PUBLISHED.items():
         for i, (year, scores) in enumerate(measure(experiment.trained(name), sighan).items()):
             cells = (

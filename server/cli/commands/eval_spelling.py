@@ -63,7 +63,7 @@ def run(args: Namespace) -> int:
     from csc_core.evaluation.spelling.report import Comparison
 
     comparison = Comparison(language, dictionary, args.sensitivity, args.part, args.most)
-    print(f"{'Hunspell':>8}{'Ours':>8}  Measure")
+    print(_("Hunspell    Ours  Measure"))
     with TemporaryDirectory() as project:
         sections = (
             comparison.typos(args.typos, args.suggest) if args.typos else (),

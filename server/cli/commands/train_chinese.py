@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.settings import DEVICES
 from csc_lsp.cli.terminal import notify
@@ -10,39 +11,43 @@ from csc_lsp.cli.terminal import notify
 
 def token_count(value: str) -> int:
     if not value.isdecimal():
-        raise ArgumentTypeError("must be a whole number")
+        raise ArgumentTypeError(_("must be a whole number"))
     return int(value)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "paths", nargs="+", type=Path, metavar="PATH", help="clean documents, .tsv pairs or folders"
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help=_("clean documents, .tsv pairs or folders"),
     )
     add(
         "--out",
         type=Path,
         required=True,
         metavar="DIR",
-        help="where the model goes; run again to resume",
+        help=_("where the model goes; run again to resume"),
     )
     add(
         "--model",
         default="base",
         metavar="small|base|DIR",
-        help="the model to start from (default: base)",
+        help=_("the model to start from (default: base)"),
     )
     add(
         "--from-scratch",
         action="store_true",
-        help="take only the sizes of --model, not its weights",
+        help=_("take only the sizes of --model, not its weights"),
     )
     add(
         "--recipe",
         metavar="shipped|FILE",
-        help="build a general model, from the data that this names in the folder PATH",
+        help=_("build a general model, from the data that this names in the folder PATH"),
     )
-    add("--tokens", type=token_count, metavar="N", help="how many symbols to train on in all")
+    add("--tokens", type=token_count, metavar="N", help=_("how many symbols to train on in all"))
     add("--device", default="auto", choices=DEVICES)
 
 
@@ -57,7 +62,7 @@ def run(args: Namespace) -> int:
         file = SHIPPED_RECIPE if args.recipe == "shipped" else Path(args.recipe)
         recipe = Recipe.read(file, args.paths[0])
     else:
-        raise CscError("with --recipe, name one folder: the one that holds its data")
+        raise CscError(_("with --recipe, name one folder: the one that holds its data"))
     prepare(
         recipe,
         args.out,
@@ -67,5 +72,5 @@ def run(args: Namespace) -> int:
         tokens=args.tokens,
         device=args.device,
     ).complete()
-    notify(f"use it with --model {args.out}")
+    notify(_("use it with --model {folder}", folder=args.out))
     return 0

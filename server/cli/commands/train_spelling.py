@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
     for language in languages:
         counts = count_ngrams(passages, language)
         words = _(
-            "{count:,} words of {language}", count=counts.words.total(), language=language.name
+            "{count:,} words of {language}", count=counts.words.total(), language=_(language.name)
         )
         if counts.words.total() < FEWEST_WORDS:
             too_few.append(words)

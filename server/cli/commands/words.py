@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from pathlib import Path
 
-from csc_core.catalogue import plural
+from csc_core.catalogue import _, plural
 from csc_core.errors import CscError
 from csc_core.project.dictionary import add_words
 from csc_core.project.settings_files import dictionary_for, user_dictionary
@@ -17,9 +17,9 @@ from csc_lsp.cli.terminal import notify
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_input_arguments(parser, stdin=True)
-    parser.add_argument("--counts", action="store_true", help="add how often each term is used")
-    parser.add_argument("--add", action="store_true", help="add the terms to the dictionary too")
-    parser.epilog = "Read the list before adding it to .csc-words.txt: typos get repeated too."
+    parser.add_argument("--counts", action="store_true", help=_("add how often each term is used"))
+    parser.add_argument("--add", action="store_true", help=_("add the terms to the dictionary too"))
+    parser.epilog = _("Read the list before adding it to .csc-words.txt: typos get repeated too.")
 
 
 def run(args: Namespace) -> int:
@@ -28,7 +28,7 @@ def run(args: Namespace) -> int:
     inputs = Inputs(args)
     texts: dict[Path, list[str]] = defaultdict(list)  # by the dictionary that takes their terms
     settled: set[str] = set()
-    for document in inputs.documents(Bar("reading")):
+    for document in inputs.documents(Bar(_("reading"))):
         settings = document.settings
         settled.update(settings.words, settings.replace, settings.replace.values())
         texts[_dictionary_of(document.path)] += inputs.prose(document)
@@ -54,7 +54,14 @@ def _add(dictionary: Path, terms: list[str], encoding: str | None, inputs: Input
     if dictionary.exists():
         file = decode_with_hint(read_bytes(dictionary), str(dictionary), encoding)
         for term in filter(file.lacks, terms):
-            inputs.fail(f"{dictionary}: {term} was not added: {file.lacks(term)}")
+            inputs.fail(
+                _(
+                    "{file}: {term} was not added: {cause}",
+                    file=dictionary,
+                    term=term,
+                    cause=file.lacks(term),
+                )
+            )
         terms = [term for term in terms if not file.lacks(term)]
     if terms:
         add_words(dictionary, terms, encoding)
