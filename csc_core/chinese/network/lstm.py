@@ -17,7 +17,7 @@ class LstmEncoder(Encoder):
     verifies = False  # it would add 0.1 to the development F1, and a third to the time
     cpu_batch_tokens = 3000
     learning = 2048, 3e-3, 13_000_000
-    skimming = MappingProxyType({0: 0.04})
+    skimming = MappingProxyType({0: 0.03})
     sounds: Tensor
 
     def __init__(self, config: ModelConfig, pretrained: Path | None = None) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from csc_core.catalogue import _
 from csc_core.chinese.checker import ChineseChecker
 from csc_core.chinese.decide.decision import Classifier, Decision, Gate
 from csc_core.chinese.evidence.evidence import Cost, Evidence
@@ -59,14 +60,14 @@ def training_set(cases: Sequence[Case]) -> tuple[Evidence, NDArray[np.bool_], ND
                 weight[planted & (evidence.features["old_term_2"] > 0.3)] *= HABIT_WEIGHT
         labels.append(right)
         weights.append(weight)
-    joined = Evidence.join(evidence for _, evidence in cases)
+    joined = Evidence.join(evidence for _other, evidence in cases)
     return joined, np.concatenate(labels), np.concatenate(weights)
 
 
 def fit_screen(cases: Sequence[Case]) -> Classifier:
     evidence, right, weights = training_set(cases)
     if min(right.sum(), (~right).sum()) < _LEAST_EDITS:
-        raise CscError("too little text is held out to fit a decision to; train on more")
+        raise CscError(_("too little text is held out to fit a decision to; train on more"))
     return fit_classifier(evidence.features, right, weights, hidden=(48,), members=1, epochs=8)
 
 
@@ -81,11 +82,11 @@ def fit_verdict(cases: Sequence[Case], heeds: Callable[[str], bool] = bool) -> C
 
 def f1_by_threshold(cases: Sequence[Case], verdict: Classifier) -> dict[float, float]:
     scored: dict[str, list[Scored]] = defaultdict(list)
-    for _, evidence in cases:
+    for _other, evidence in cases:
         confidences = verdict.probabilities(evidence.features).tolist()
         for (sentence, edit), confidence in zip(evidence.edits, confidences, strict=True):
             scored[sentence].append(Scored(confidence, edit))
-    correct = {s: apply_edits(s, mends) for d, _ in cases for s, mends in d.mends.items()}
+    correct = {s: apply_edits(s, mends) for d, _other in cases for s, mends in d.mends.items()}
     return {
         step: sentence_scores(
             (s, right, apply_edits(s, (c.edit for c in choose(scored[s], step))))
@@ -100,7 +101,7 @@ def quiet_thresholds(model: Model, documents: Sequence[Marked]) -> dict[str, flo
     engine = Engine(checkers=[ChineseChecker(lambda: model, "normal", frozenset(Rule))])
     alarms = [
         finding.confidence
-        for document in tqdm(documents, "setting thresholds", mininterval=5)
+        for document in tqdm(documents, _("setting thresholds"), mininterval=5)
         for finding, label in document.unmarked(engine.check(document.text, document.language))
         if label in (None, "false")
     ]

@@ -6,6 +6,7 @@ from functools import partial
 
 from tqdm import tqdm
 
+from csc_core.catalogue import _
 from csc_core.chinese import pipeline
 from csc_core.chinese.decide.decision import Gate, Gates
 from csc_core.chinese.evidence.document import DocumentEvidence
@@ -26,7 +27,7 @@ class Gatherer:
     def proposed(self, documents: Sequence[Labelled]) -> list[Case]:
         return [
             (document, self.stash.evidence(list(document.mends), partial(self._propose, document)))
-            for document in tqdm(documents, "proposing", mininterval=5)
+            for document in tqdm(documents, _("proposing"), mininterval=5)
         ]
 
     def _propose(self, document: Labelled) -> Evidence:
@@ -39,7 +40,7 @@ class Gatherer:
 
     def verified(self, cases: Sequence[Case], screen: Gate) -> list[Case]:
         found = []
-        for document, proposed in tqdm(cases, "verifying", mininterval=5):
+        for document, proposed in tqdm(cases, _("verifying"), mininterval=5):
             screened = screen.passed(proposed)
             verify = partial(pipeline.verify, self.reader, screened, Gates(screen))
             if screened.edits:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from tqdm import tqdm
 
+from csc_core.catalogue import _
 from csc_core.chinese.decide.decision import Classifier, Decision
 from csc_core.chinese.decide.skim import at, place_features
 from csc_core.chinese.evidence.evidence import Evidence
@@ -53,7 +54,7 @@ class _Sample(NamedTuple):
 
 def _sentences(cases: Sequence[Case], verdict: Classifier) -> Iterator[_Sentence]:
     """Those with errors. Half of those with real ones are held out, for the thresholds."""
-    real = not all(document.planted for document, _ in cases)
+    real = not all(document.planted for document, _other in cases)
     for document, evidence in cases:
         confidences = verdict.probabilities(evidence.features).tolist()
         found = {e.apply(s): c for (s, e), c in zip(evidence.edits, confidences, strict=True)}
@@ -118,7 +119,7 @@ def _samples(gatherer: Gatherer, sentences: Sequence[_Sentence], normal: float) 
     ]
     parts = [
         _sample(gatherer, batch, normal, first=i << 16)
-        for i, batch in enumerate(tqdm(batches, "probing", mininterval=5))
+        for i, batch in enumerate(tqdm(batches, _("probing"), mininterval=5))
     ]
     features, states, *rest = zip(*parts, strict=True)
     joined = {depth: torch.cat([part[depth] for part in states]) for depth in states[0]}
@@ -170,7 +171,10 @@ def with_skimming(decision: Decision, gatherer: Gatherer, cases: Sequence[Case])
             thresholds[gate] = float(
                 np.quantile(classifiers[name].probabilities(found.features), lost)
             )
-    sentences = [*_sentences(cases, verdict), *_planted([d for d, _ in cases], gatherer.ngrams)]
+    sentences = [
+        *_sentences(cases, verdict),
+        *_planted([d for d, _other in cases], gatherer.ngrams),
+    ]
     sample = _samples(gatherer, sentences, normal)
     for depth, missed in gatherer.reader.network.encoder.skimming.items():
         name = f"probe{depth}"
