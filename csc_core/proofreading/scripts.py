@@ -11,10 +11,10 @@ from csc_core.chinese.text.script import is_japanese, to_simplified
 from csc_core.finding import Finding, Progress, Rule
 from csc_core.proofreading.conversions import conversions
 from csc_core.proofreading.script_tables import characters
-from csc_core.proofreading.whole import BREAK, Strings, WholeChecker, sentence_around
+from csc_core.proofreading.whole import BREAK, Texts, WholeChecker, sentence_around
 from csc_core.text.characters import HAN
 
-_PASSAGE = re.compile(f"[^{BREAK}]+")
+_PASSAGE = re.compile(f"(?<={BREAK})[^{BREAK}]*")
 _STRETCH = re.compile(f"[{HAN}]+(?:[，,][{HAN}]+)*")  # a name or a quotation fills one, or is in it
 _PHRASE = re.compile(f"[{HAN}]+(?:[，、。；：！？][{HAN}]+)*")
 _QUOTED = re.compile(
@@ -35,62 +35,69 @@ _NAME_FOLLOWS = re.compile("先生|女士|小姐|[老律医醫][师師生]|教�
 _ENDS_A_NAME = re.compile(
     ".{0,4}(?:公司|大[学學]|[学學书書]院|[银銀]行|集[团團]|出版社|[书書]局|[协協][会會]|[日时時][报報])"
 )
+_REGIONS = ("tw", "hk")
+_MENTION_EVERY = 2000  # characters: a page that names the scripts more often is about them
 _COMMON_WORD = 8.0  # the log count from which a character alone is more likely a word than a name
 _LONG = 4  # so many in a row of the other script's characters are a name or a quotation
 _CONTEXT = 8  # characters on each side that settle words and their forms
 
 
 class ScriptChecker(WholeChecker):
-    _in_strings = False
+    _are_strings: Sequence[bool] = ()
 
     def check(self, texts: Sequence[str], progress: Progress | None = None) -> list[list[Finding]]:
-        self._in_strings = isinstance(texts, Strings)
+        self._are_strings = texts.are_strings if isinstance(texts, Texts) else [False] * len(texts)
         return super().check(texts, progress)
 
     def find(self, document: str) -> Iterator[Finding]:
-        used = set(document)
-        mixed = not used.isdisjoint(characters().simplified)
-        if used.isdisjoint(characters().traditional) and (
-            mixed or self.settings.region not in ("tw", "hk")
+        used, region = set(document), self.settings.region
+        if not used.isdisjoint(characters().traditional) or (
+            region in _REGIONS and used.isdisjoint(characters().simplified)
         ):
-            return
-        yield from _Page(document, self.settings.region, self._in_strings).findings()
+            yield from _Page(document, region).findings(self._are_strings)
 
 
 def _counts(text: str) -> tuple[int, int]:
-    """How many characters are Simplified only, and how many Traditional only."""
+    """How many characters are Simplified only, and how many Traditional only: index by script."""
     simplified, traditional = characters().simplified, characters().traditional
     return sum(map(simplified.__contains__, text)), sum(map(traditional.__contains__, text))
 
 
+def _prevailing(counts: Sequence[tuple[int, int]]) -> bool | None:
+    """Whether that script is Traditional; None if neither has twice the other's count."""
+    simplified, traditional = (sum(count[i] for count in counts) for i in (0, 1))
+    if max(simplified, traditional) >= 2 * min(simplified, traditional):
+        return traditional >= simplified
+    return None
+
+
 class _Page:
-    def __init__(self, document: str, region: str, in_strings: bool) -> None:
-        self._text, self._region, self._in_strings = document, region, in_strings
+    def __init__(self, document: str, region: str) -> None:
+        self._text, self._region = document, region
         self._habits = Habits(document.split(BREAK))
 
-    def findings(self) -> Iterator[Finding]:
-        passages = [p for p in _PASSAGE.finditer(self._text) if not _is_japanese(p[0])]
-        counts = [_counts(_QUOTED.sub("", passage[0])) for passage in passages]
-        usual = self._usual_script(counts)
-        compares = len(_ON_SCRIPTS.findall(self._text)) > 1 + len(self._text) // 2000
-        for passage, (simplified, traditional) in zip(passages, counts, strict=True):
-            script = traditional > simplified if simplified != traditional else usual
-            if self._in_strings and usual is not None and script != usual:
-                yield from self._whole_string(passage, usual)
+    def findings(self, are_strings: Sequence[bool]) -> Iterator[Finding]:
+        passages = [
+            (passage, is_string, _counts(_QUOTED.sub("", passage[0])))
+            for passage, is_string in zip(_PASSAGE.finditer(self._text), are_strings, strict=False)
+            if not _is_japanese(passage[0])
+        ]
+        of_prose = _prevailing([count for _passage, is_string, count in passages if not is_string])
+        # Strings have a script of their own, whatever the comments have, and one vote each.
+        votes = [(s > t, t > s) for _passage, is_string, (s, t) in passages if is_string]
+        of_strings = _prevailing(votes)
+        compares = len(_ON_SCRIPTS.findall(self._text)) > 1 + len(self._text) // _MENTION_EVERY
+        for passage, is_string, count in passages:
+            script = of_strings if is_string else of_prose
+            if script is None:
+                script = _prevailing([count]) if any(count) else None
+            if script is None:
                 continue
-            if usual is not None and abs(simplified - traditional) < _LONG:
-                script = usual
-            if script is not None and not (compares and not self._in_strings):
+            own, other = count[script], count[not script]
+            if is_string and other > own:
+                yield from self._whole_string(passage, script)
+            elif not compares and (other < _LONG or other <= 2 * own):
                 yield from self._in_passage(passage, script)
-
-    def _usual_script(self, counts: list[tuple[int, int]]) -> bool | None:
-        """Whether the document is Traditional; None if neither script prevails."""
-        if self._in_strings:  # one long string must not outvote the rest
-            counts = [(int(one > other), int(other > one)) for one, other in counts]
-        simplified, traditional = (sum(count[i] for count in counts) for i in (0, 1))
-        if max(simplified, traditional) >= 2 * min(simplified, traditional):
-            return traditional >= simplified
-        return None
 
     def _whole_string(self, passage: re.Match[str], traditional: bool) -> Iterator[Finding]:
         """A menu names each language in its own script, and some files hold two translations."""
@@ -151,7 +158,7 @@ class _Page:
 
     @cached_property
     def _standard(self) -> str:
-        return self._region if self._region in ("tw", "hk") else self._habits.region
+        return self._region if self._region in _REGIONS else self._habits.region
 
     def _strays(self, stretch: re.Match[str], traditional: bool, quoted: bool) -> Iterator[Finding]:
         text, shift = stretch[0], stretch.start()
@@ -168,9 +175,9 @@ class _Page:
             if run[0].count("f") >= _LONG or _ENDS_A_NAME.match(text, run.start()):
                 continue
             for start, end in spans:
-                if "f" in run[0][max(start - run.start(), 0) : max(end - run.start(), 0)]:
-                    if not _may_be_a_name(text, spans, start, end):
-                        yield from self._converted(shift + start, shift + end, traditional)
+                strays = "f" in run[0][max(start - run.start(), 0) : max(end - run.start(), 0)]
+                if strays and not _may_be_a_name(text, spans, start, end):
+                    yield from self._converted(shift + start, shift + end, traditional)
 
     def _converted(self, start: int, end: int, traditional: bool) -> Iterator[Finding]:
         low = max(start - _CONTEXT, 0)

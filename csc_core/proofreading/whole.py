@@ -16,8 +16,12 @@ _SENTENCE_END = re.compile(f"[。！？{BREAK}]")
 _FEW = 10  # on dev_documents, up to so many slips are seldom a habit
 
 
-class Strings(list[str]):
-    """The passages of a resource file, which are all meant for readers of one script."""
+class Texts(list[str]):
+    """Passages that know which of them are strings of a program or values of a resource file."""
+
+    def __init__(self, texts: Iterable[str], are_strings: Iterable[bool]) -> None:
+        super().__init__(texts)
+        self.are_strings = list(are_strings)
 
 
 class WholeChecker(ABC):

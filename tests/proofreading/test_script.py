@@ -2,11 +2,15 @@ import pytest
 
 from csc_core import Engine, Rule, Settings
 from csc_core.proofreading.scripts import ScriptChecker
-from csc_core.proofreading.whole import Strings
+from csc_core.proofreading.whole import Texts
 
 TAIWAN = "這個問題我們已經討論過了，請大家繼續閱讀說明。"
 HONG_KONG = "屋邨裏的居民看着這些問題，覺得應該繼續討論。"
 MAINLAND = "这个问题我们已经讨论过了，请大家继续阅读说明。"
+
+
+def resource(strings):
+    return Texts(strings, [True] * len(strings))
 
 
 def fixed(texts, **settings):
@@ -71,11 +75,11 @@ def test_a_page_that_compares_the_scripts_is_left_alone():
 
 def test_whole_strings_of_a_resource_file_follow_the_rest():
     strings = ["儲存檔案", "開啟設定", "關閉視窗", "網路錯誤", "简体中文", "复制失败，请稍后重试"]
-    assert fixed(Strings(strings)) == [*strings[:-1], "複製失敗，請稍後重試"]
+    assert fixed(resource(strings)) == [*strings[:-1], "複製失敗，請稍後重試"]
     assert fixed(strings) == strings
-    assert fixed(Strings(["保存设置", "关闭窗口", "删除文件", "網路錯誤"]))[-1] == "网路错误"
+    assert fixed(resource(["保存设置", "关闭窗口", "删除文件", "網路錯誤"]))[-1] == "网路错误"
     both = ["保存设置", "关闭窗口", "儲存設定", "關閉視窗"]
-    assert fixed(Strings(both)) == both
+    assert fixed(resource(both)) == both
 
 
 def test_a_character_with_two_forms_offers_both_out_of_a_word():
