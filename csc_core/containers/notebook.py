@@ -9,11 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from csc_core.catalogue import _
 from csc_core.containers.container import Container, Fix, Section
 from csc_core.errors import CscError
 from csc_core.finding import Finding
 from csc_core.fixing import TextEdit, edits_for
 from csc_core.prose import resolve_language
+from csc_core.text.syntax_errors import syntax_cause
 from csc_core.text_file import decode, narrowed
 
 _GAP = "\n\n"  # after each cell
@@ -39,10 +41,17 @@ class Notebook(Container):
         try:
             cells = list(self._cells(_parse(self.source)))
         except json.JSONDecodeError as error:
-            raise CscError(f"{path}: not valid JSON: line {error.lineno}: {error.msg}") from error
+            raise CscError(
+                _(
+                    "{file}: not valid JSON: line {line}: {cause}",
+                    file=path,
+                    line=error.lineno,
+                    cause=syntax_cause(error.msg),
+                )
+            ) from error
         except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
             raise CscError(
-                f"{path}: not a notebook of format 4; save it again in Jupyter"
+                _("{file}: not a notebook of format 4; save it again in Jupyter", file=path)
             ) from error
         self.text = "".join(self._add(strings, language) for strings, language in cells)
 
@@ -67,7 +76,9 @@ class Notebook(Container):
                 elif not text.isascii():
                     unread.add(own or kernel)
         for name in unread:
-            logging.getLogger(__name__).warning("%s: its %s cells are not read", self.path, name)
+            logging.getLogger(__name__).warning(
+                _("{file}: its {name} cells are not read", file=self.path, name=name)
+            )
 
     def _add(self, strings: list[_Placed], language: str) -> str:
         start = len(self._starts)

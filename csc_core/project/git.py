@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from csc_core.catalogue import _
-from csc_core.errors import CscError
+from csc_core.errors import CscError, os_cause
 
 _TIMEOUT_SECONDS = 300
 # A hook gets these for its own repository, which need not be the one that is asked about.
@@ -41,14 +41,14 @@ def git(top: Path, *arguments: str, env: Mapping[str, str] | None = None) -> byt
             timeout=_TIMEOUT_SECONDS,
         )
     except OSError as error:
-        raise GitError(_("git cannot be run: {cause}", cause=error.strerror)) from error
+        raise GitError(_("git cannot be run: {cause}", cause=os_cause(error))) from error
     except subprocess.TimeoutExpired as error:
         raise GitError(
             _("git gave no answer in {timeout_seconds} seconds", timeout_seconds=_TIMEOUT_SECONDS)
         ) from error
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise GitError(f"git: {cause or 'failed'}")
+        raise GitError("git: " + (cause or _("failed")))
     return done.stdout
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.project.git import GitError, fields, git, repository_of
 from csc_core.text.lines import LINE_END
@@ -56,7 +57,11 @@ class Ignores:
                 return replace(self, way="", listed=listed, rules=())
             except GitError as error:
                 logging.getLogger(__name__).warning(
-                    "%s: going by its .gitignore files alone (%s)", self.folder, error
+                    _(
+                        "{folder}: going by its .gitignore files alone ({cause})",
+                        folder=self.folder,
+                        cause=error,
+                    )
                 )
                 fresh = replace(self, listed=None, rules=())
                 return fresh._with(".git/info/exclude")._with(".gitignore")

@@ -16,6 +16,7 @@ from csc_core.project.dictionary import DICTIONARY_FILE, read_words
 from csc_core.settings import KEYS, Settings
 from csc_core.text.lines import LINE_END, line_end_of
 from csc_core.text.patterns import setting_patterns
+from csc_core.text.syntax_errors import syntax_cause
 from csc_core.text_file import decode_with_hint, read_bytes, update_text
 
 SETTINGS_FILE = ".csc.toml"
@@ -227,7 +228,7 @@ def _parse_keys(data: bytes, file: Path, encoding: str | None) -> Mapping[str, o
             _(
                 "{file}: not valid TOML: {error}{text}",
                 file=file,
-                error=error,
+                error=syntax_cause(error),
                 text=_typing_hint(text),
             )
         ) from error

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from csc_core.catalogue import _
+from csc_core.errors import os_cause
 from csc_core.project.dictionary import DICTIONARY_FILE
 from csc_core.project.ignores import Ignores
 from csc_core.project.settings_files import SETTINGS_FILE, TRAINED_FOLDER
@@ -30,7 +32,7 @@ def walk(
             with os.scandir(folder) as scan:
                 entries = sorted(filter(None, map(_name_and_kind, scan)))
         except OSError as error:
-            fail(f"{folder}: cannot be read: {error.strerror}")
+            fail(_("{folder}: cannot be read: {cause}", folder=folder, cause=os_cause(error)))
             continue
         subfolders = []
         for name, is_folder in entries:

@@ -12,7 +12,7 @@ from itertools import groupby
 from csc_core.prose.addresses import ADDRESS
 from csc_core.prose.passage import OBJECT, STAND_IN, Prose
 from csc_core.prose.quoting import Quoting, mentions_han
-from csc_core.text.characters import HAN, ZERO_WIDTH
+from csc_core.text.characters import HAN_CHARACTER, ZERO_WIDTH
 
 # Scripts written without spaces, their punctuation, and characters with no width.
 UNSPACED = (
@@ -21,7 +21,6 @@ UNSPACED = (
 )
 _UNSPACED_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_HAN = re.compile(f"[{HAN}]")
 _LETTER = re.compile(r"[^\W\d_]")
 _LINE_BREAK = re.compile(r"\n(\s*\n)?")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[A-Za-z][A-Za-z0-9]{1,31};?)")
@@ -145,7 +144,7 @@ class Collector:
             places = enumerate(prose.offsets if self._escapes else ())
             escapes = {index: self._escapes[at] for index, at in places if at in self._escapes}
             prose = replace(prose, quoting=self.quoting, escapes=escapes)
-        if (_HAN if self.quoting else _LETTER).search(prose.text):
+        if (HAN_CHARACTER if self.quoting else _LETTER).search(prose.text):
             self._passages.append((first, prose))
 
     def original(self, start: int, end: int) -> str:
@@ -175,7 +174,7 @@ class Collector:
         for start, end in spans:
             places.extend(map(self._original_offset, range(start, end)))
         for prose in inner.finish():
-            if _HAN.search(prose.text):
+            if HAN_CHARACTER.search(prose.text):
                 offsets = array("i", [at if at == STAND_IN else places[at] for at in prose.offsets])
                 first = next((at for at in offsets if at != STAND_IN), 0)
                 self._passages.append((first, replace(prose, offsets=offsets)))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Other, String
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.prose.collector import Collector
 from csc_core.prose.lines import Span, line_spans
@@ -115,7 +116,7 @@ def _unless_stalled(tokens: Iterable[_Token]) -> Iterator[_Token]:
     began = time.thread_time()
     for count, token in enumerate(tokens):
         if not count % 32 and stalled(began, token[0]):
-            raise CscError("too unlike source code to find its comments in reasonable time")
+            raise CscError(_("too unlike source code to find its comments in reasonable time"))
         yield token
 
 

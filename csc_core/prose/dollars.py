@@ -4,12 +4,11 @@ import re
 
 from csc_core.prose.collector import CODE_SPAN
 from csc_core.prose.passage import OBJECT
-from csc_core.text.characters import HAN
+from csc_core.text.characters import HAN_CHARACTER
 
 _SIGN = re.compile(rf"{CODE_SPAN}|\\.|\$\$++|(?P<sign>\$)")
 _PAIR = re.compile(r"\$((?:[^$`\\\n]|\\.|`[^`\n]*+`|\n(?![ \t]*\n))++)\$")
 _GROUP = re.compile(r"\{[^{}]*+\}|`[^`]*+`")
-_HAN = re.compile(f"[{HAN}]")
 _TEX = re.compile(r"[\\^=]")
 _OPENS_ANOTHER = re.compile(r"[A-Za-z0-9{(]")
 _PRICE_OR_SENTENCE = re.compile(r"\A(?:\d|[A-Z]{2})|\d\Z|[，。；：？！、]")
@@ -32,7 +31,7 @@ def without_plain_dollars(source: str) -> str:
 
 def _is_prose(pair: re.Match[str]) -> bool:
     between = _GROUP.sub("", pair[1])
-    if not _HAN.search(between):
+    if not HAN_CHARACTER.search(between):
         return False
     return bool(
         _OPENS_ANOTHER.match(pair.string, pair.end())

@@ -11,6 +11,7 @@ from csc_core.catalogue import _
 from csc_core.prose.collector import Collector
 from csc_core.prose.formats import comments_in
 from csc_core.prose.quoting import mentions_han
+from csc_core.text.syntax_errors import syntax_cause
 
 _Fault = tuple[int, str] | None  # a line's number, and what is wrong there
 _TRAILING_COMMA = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(,)(?=\s*+[]}])')
@@ -47,7 +48,7 @@ def _json(source: str) -> _Fault:
     try:
         json.loads(_TRAILING_COMMA.sub(lambda m: "" if m[1] else m[0], bare), parse_int=str)
     except json.JSONDecodeError as error:
-        return error.lineno, error.msg.removesuffix(" at").removesuffix(" starting")
+        return error.lineno, syntax_cause(error.msg)
     except RecursionError:
         return 1, _("nested too deeply")
     return None

@@ -2,6 +2,7 @@
 
 from pkgutil import resolve_name
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError, describe_crash
 from csc_core.prose.collector import Collector
 from csc_core.prose.languages import LANGUAGES, Language, resolve_language
@@ -41,5 +42,11 @@ def _read(source: str, language: str, strings: bool, only_comments: bool = False
     except CscError:
         raise
     except Exception as error:
-        raise CscError(f"the {language} reader crashed: {describe_crash(error)}") from error
+        raise CscError(
+            _(
+                "the {language} reader crashed: {cause}",
+                language=language,
+                cause=describe_crash(error),
+            )
+        ) from error
     return out

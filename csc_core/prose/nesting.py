@@ -2,6 +2,7 @@
 
 import re
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 
 MAX_DEPTH = 100_000  # this deep still takes under a second
@@ -19,7 +20,7 @@ def refuse_deep_nesting(source: str, language: str) -> None:
     if _has_deep_brackets(source) or (
         language in ("markdown", "mdx") and _DEEP_MARKDOWN.search(source)
     ):
-        raise CscError(f"nested too deeply: the limit is {MAX_DEPTH:,} levels")
+        raise CscError(_("nested too deeply: the limit is {most:,} levels", most=MAX_DEPTH))
 
 
 def _has_deep_brackets(source: str) -> bool:

@@ -10,6 +10,7 @@ from itertools import pairwise
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.prose.collector import Collector
 from csc_core.prose.comments import add_comments, stalled
@@ -173,5 +174,5 @@ def _parse(source: str) -> Node:
         other = Parser(_grammar(jsx=False)).parse(read).root_node
         root = root if other.has_error and (b"</" in data or b"/>" in data) else other
     if gave_up:
-        raise CscError("too unlike source code to find its comments in reasonable time")
+        raise CscError(_("too unlike source code to find its comments in reasonable time"))
     return root

@@ -7,9 +7,8 @@ from dataclasses import replace
 
 from csc_core.prose.collector import Collector
 from csc_core.prose.literals import Literal, add_literals
-from csc_core.text.characters import HAN
+from csc_core.text.characters import HAN, HAN_CHARACTER
 
-_HAN = re.compile(f"[{HAN}]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _CLAUSE = re.compile(f"[{HAN}](?:[，。；：？！…]|[?!]|[,.:](?![{HAN}](?![{HAN}])))")
 _PATTERN = re.compile(
@@ -44,7 +43,9 @@ def add_shown(out: Collector, literals: Iterable[Literal]) -> None:
     read = [(literal, literal.text(out.source)) for literal in literals]
     keys = {text for literal, text in read if literal.is_key}
     chinese = [
-        (literal, text) for literal, text in read if _HAN.search(text) and not literal.is_key
+        (literal, text)
+        for literal, text in read
+        if HAN_CHARACTER.search(text) and not literal.is_key
     ]
     with_kana = sum(1 for _, text in read if _KANA.search(text))
     if with_kana > _JAPANESE_SHARE * len(chinese):
@@ -61,7 +62,7 @@ def add_shown(out: Collector, literals: Iterable[Literal]) -> None:
         if not _is_prose(text) or (_DATA_KEY.fullmatch(literal.key) and "。" not in text):
             continue
         may_name = _NAMING_KEY.fullmatch(literal.key) and not is_sentence(text)
-        if not may_name or (len(_HAN.findall(text)) > _LONGEST_ID and "/" not in text):
+        if not may_name or (len(HAN_CHARACTER.findall(text)) > _LONGEST_ID and "/" not in text):
             shown.append(literal.frozen() if may_name or text in keys else literal)
     add_literals(out, shown)
 
@@ -79,18 +80,18 @@ def is_sentence(text: str) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    return len(_HAN.findall(text)) >= _FEWEST_HAN and (
+    return len(HAN_CHARACTER.findall(text)) >= _FEWEST_HAN and (
         "。" in text
         or not (_PATTERN.search(text) or ("，" not in text and _ENUMERATION.search(text)))
     )
 
 
 def _is_name(text: str) -> bool:
-    return len(_HAN.findall(text)) <= _LONGEST_NAME and not is_sentence(text)
+    return len(HAN_CHARACTER.findall(text)) <= _LONGEST_NAME and not is_sentence(text)
 
 
 def _may_be_japanese(text: str) -> bool:
-    han = "".join(_HAN.findall(text))
+    han = "".join(HAN_CHARACTER.findall(text))
     if kana := len(_KANA.findall(text)):
         return kana > 1 or "の" not in text or b"?" not in han.encode("cp932", "replace")
     return b"?" not in han.encode("cp932", "replace")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.prose.lines import Span
 from csc_core.prose.literals import Literal
@@ -64,7 +65,7 @@ class _Place:
     def open(self, start: int, is_mapping: bool) -> None:
         self.stack.append(_Collection(start, is_mapping))
         if len(self.stack) > _DEEPEST:
-            raise CscError(f"nested too deeply: the limit is {_DEEPEST} levels")
+            raise CscError(_("nested too deeply: the limit is {most:,} levels", most=_DEEPEST))
 
     @property
     def in_key(self) -> bool:
@@ -138,7 +139,7 @@ def yaml_events(source: str) -> Iterator[Any]:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > _DEEPEST:
-            raise CscError(f"YAML nested too deeply: the limit is {_DEEPEST} levels")
+            raise CscError(_("YAML nested too deeply: the limit is {most} levels", most=_DEEPEST))
         yield event
 
 
@@ -163,7 +164,7 @@ def yaml_values(source: str, outer: tuple[str, ...] = (), splits: int = 0) -> It
     starts = [start for indent, start in lines if indent == least or start == lines[0][1]]
     is_one_entry = len(starts) == 1
     if is_one_entry:  # its first line, and what is under it
-        starts += [start for _, start in lines[1:2]]
+        starts += [start for _indent, start in lines[1:2]]
     for number, (start, end) in enumerate(zip(starts, [*starts[1:], len(source)], strict=False)):
         key = _FIRST_KEY.match(source, starts[0]) if is_one_entry and number else None
         for keys, literal in yaml_values(

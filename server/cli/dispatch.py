@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from csc_core.catalogue import N_, _
-from csc_core.errors import CscError, describe_crash
+from csc_core.errors import CscError, describe_crash, os_cause
 from csc_lsp.cli.argparse_texts import translate_argparse
 from csc_lsp.cli.terminal import NoticeHandler, notify, prepare_streams
 
@@ -82,7 +82,7 @@ def dispatch(arguments: Sequence[str]) -> int:
         is_windows_pipe = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
         if isinstance(error, BrokenPipeError) or is_windows_pipe:
             return 141
-        notify(str(error))
+        notify(f"{error.filename}: {os_cause(error)}" if error.filename else os_cause(error))
     except Exception as error:
         if os.environ.get("CSC_TRACEBACK"):
             raise

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
+from csc_core.catalogue import _
 from csc_core.containers.container import Container, Fix, Section
 from csc_core.containers.docx.package import Package
 from csc_core.containers.docx.paragraphs import LINE_BREAK, paragraphs_in, text_of, twins_of
@@ -33,7 +34,12 @@ class WordFile(Container):
         self._package = Package(data, str(path))
         self._parts = self._package.text_parts()
         if any(part.find(".//{*}altChunk") is not None for part in self._parts.values()):
-            raise CscError(f"{path}: holds imported text that only Word reads; save it again there")
+            raise CscError(
+                _(
+                    "{file}: holds imported text that only Word reads; save it again there",
+                    file=path,
+                )
+            )
         texts = [text_of(p) for part in self._parts.values() for p in paragraphs_in(part)]
         self._starts = [0, *accumulate(len(text) + 1 for text in texts)]
         self.text = "\n".join(texts)
@@ -61,9 +67,9 @@ class WordFile(Container):
 
     def require_savable(self) -> None:
         if os.path.lexists(self._copy):  # the author may have worked in it
-            raise CscError(f"{self._copy}: exists already; rename or delete it first")
+            raise CscError(_("{file}: exists already; rename or delete it first", file=self._copy))
         if not os.access(self._copy.parent, os.W_OK):
-            raise CscError(f"{self._copy}: cannot be written: its folder is read-only")
+            raise CscError(_("{file}: cannot be written: its folder is read-only", file=self._copy))
 
     def save(self, fixes: Sequence[Fix]) -> Path:
         self.require_savable()

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from lxml import etree
 
+from csc_core.catalogue import N_, _
 from csc_core.errors import CscError
 from csc_core.text_file import MAX_BYTES, require_small
 
@@ -22,7 +23,7 @@ _TYPE = re.compile(
     r"(?:wordprocessingml|ms-word)\.(?:.*\.)?(main|(?:foot|end)notes|header|footer)\+"
 )
 _NAME = re.compile(r"word/(document|footnotes|endnotes|header|footer)\d*\.xml")
-_BOMB = "too large once unpacked, like a zip bomb"
+_BOMB = N_("too large once unpacked, like a zip bomb")
 
 
 class Package:
@@ -30,18 +31,18 @@ class Package:
         require_small(data, name)
         self._name = name
         if data.startswith(_COMPOUND_FILE) and "EncryptedPackage".encode("utf-16-le") in data:
-            raise self._refusal("encrypted; save a copy without a password")
+            raise self._refusal(_("encrypted; save a copy without a password"))
         if data.startswith((_COMPOUND_FILE, b"{\\rtf")):
-            raise self._refusal("in the old .doc format; save it as .docx")
+            raise self._refusal(_("in the old .doc format; save it as .docx"))
         try:
             self._zip = ZipFile(BytesIO(data))
         except (BadZipFile, NotImplementedError, ValueError) as error:
-            raise self._refusal("not a Word file, or a damaged one; save it as .docx") from error
+            raise self._refusal(_("not a Word file, or a damaged one; save it as .docx")) from error
         entries = self._zip.infolist()
         if any(entry.flag_bits & 1 for entry in entries):
-            raise self._refusal("encrypted; save a copy without a password")
+            raise self._refusal(_("encrypted; save a copy without a password"))
         if sum(entry.file_size for entry in entries) > _MOST_UNPACKED:
-            raise self._refusal(_BOMB)
+            raise self._refusal(_(_BOMB))
 
     def text_parts(self) -> dict[str, Element]:
         """The body, the notes, the headers and the footers, by name and in that order."""
@@ -53,7 +54,7 @@ class Package:
                 if name in names and (match := _TYPE.search(override.get("ContentType", ""))):
                     kinds[name] = match[1]
         if not {"main", "document"} & set(kinds.values()):
-            raise self._refusal("not a Word file: it holds no document")
+            raise self._refusal(_("not a Word file: it holds no document"))
         parts = self._parsed(set(kinds))
         order = sorted(kinds, key=lambda name: (_ORDER.index(kinds[name]), len(name), name))
         return {name: parts[name] for name in order}
@@ -74,28 +75,30 @@ class Package:
     def _parsed(self, names: set[str]) -> dict[str, Element]:
         entries = [self._zip.getinfo(name) for name in names]
         if sum(entry.file_size for entry in entries) > MAX_BYTES:
-            raise self._refusal(_BOMB)
+            raise self._refusal(_(_BOMB))
         contents = {entry.filename: self._read(entry) for entry in entries}
         if sum(content.count(b"<") for content in contents.values()) > _MOST_TAGS:
-            raise self._refusal(_BOMB)
+            raise self._refusal(_(_BOMB))
         parser = etree.XMLParser(resolve_entities=False, no_network=True)
         try:
             parts = {name: etree.fromstring(content, parser) for name, content in contents.items()}
         except etree.XMLSyntaxError as error:
-            raise self._refusal("damaged: its XML is not valid") from error
+            raise self._refusal(_("damaged: its XML is not valid")) from error
         if any(part.getroottree().docinfo.internalDTD is not None for part in parts.values()):
-            raise self._refusal("not a Word file: its XML declares a document type")
+            raise self._refusal(_("not a Word file: its XML declares a document type"))
         return parts
 
     def _read(self, entry: ZipInfo) -> bytes:
         """Unpack no more than the entry claims to hold, which only deflate lets us do."""
         if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise self._refusal("not packed as Word packs a file")
+            raise self._refusal(_("not packed as Word packs a file"))
         try:
             with self._zip.open(entry) as file:
                 return file.read(entry.file_size + 1)
         except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error) as error:
-            raise self._refusal(f"damaged: {entry.filename} cannot be unpacked") from error
+            raise self._refusal(
+                _("damaged: {part} cannot be unpacked", part=entry.filename)
+            ) from error
 
     def _refusal(self, cause: str) -> CscError:
         return CscError(f"{self._name}: {cause}")
