@@ -73,10 +73,9 @@ class Rule(StrEnum):
     )
     PRONOUN = "pronoun", About(
         name=N_("wrong pronoun"),
-        finds=N_("他, 她 and 它 (off unless enabled)"),
+        finds=N_("他, 她 and 它"),
         explanation=N_("All three are read “tā”: 他 is he, 她 is she, 它 is it."),
         checkers=[CHINESE],
-        on=False,
     )
     MISSING = "missing", About(
         name=N_("missing character"),

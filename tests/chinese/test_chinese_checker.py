@@ -107,8 +107,9 @@ def test_a_repeated_term_is_not_flagged_and_its_lone_homophone_is(model):
 
 def test_rules_and_sensitivity():
     source = "这款软件很好用，他的功能很强大。如果遇到问提，请联系我们。"
-    assert [rule for *_, rule in found(source, "base", sensitivity="high")] == ["sound"]
-    chosen = found(source, "base", sensitivity="high", enable=("pronoun",), disable=("sound",))
+    chosen = found(source, "base", sensitivity="high", disable=("pronoun",))
+    assert [rule for *_, rule in chosen] == ["sound"]
+    chosen = found(source, "base", sensitivity="high", disable=("sound",))
     assert "sound" not in [rule for *_, rule in chosen]
 
 

@@ -175,9 +175,9 @@ def test_a_spelling_that_replace_asks_for_is_never_flagged():
 
 
 def test_rules_that_are_off_report_nothing():
-    checkers = [Fixed("他", "她", rule=Rule.PRONOUN), Fixed("甲", "乙")]
+    checkers = [Fixed("他", "她", rule=Rule.SPACING), Fixed("甲", "乙")]
     assert fixed("他甲", checkers) == "他乙"
-    assert fixed("他甲", checkers, enable=["pronoun"], disable=["sound"]) == "她甲"
+    assert fixed("他甲", checkers, enable=["spacing"], disable=["sound"]) == "她甲"
 
 
 def test_of_overlapping_findings_a_term_wins_and_then_the_surer():

@@ -42,7 +42,7 @@ def test_flags_beat_the_project_which_beats_the_editor(project):
     flags = {"model": "base", "enable": ["sound"]}
     settings, problems = settings_for(project / "docs/a.md", editor=editor, flags=flags)
     assert (settings.sensitivity, settings.model, settings.device) == ("low", "base", "cpu")
-    assert set(Rule) - settings.rules == {Rule.WORD, Rule.PRONOUN, Rule.SPACING}
+    assert set(Rule) - settings.rules == {Rule.WORD, Rule.SPACING}
     assert (set(settings.words), settings.root, problems) == ({"甲", "乙"}, project, [])
 
 
