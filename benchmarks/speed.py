@@ -14,8 +14,8 @@ from command import check
 from documents import read_documents
 
 from csc_core.chinese.store.hub import download_encoder
-from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.prose import extract
+from csc_core.text.characters import HAN_CHARACTER
 
 BATCH = 16
 

@@ -20,7 +20,7 @@ from documents import read_documents
 from lsp_session import Session, add_arguments, started
 from lsprotocol import types as lsp
 
-from csc_core.chinese.text.symbols import HAN_CHARACTER
+from csc_core.text.characters import HAN_CHARACTER
 
 TYPO = "如果遇到问提，请及时联系我们。"
 TYPED = "untitled:typed"

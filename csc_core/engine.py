@@ -15,6 +15,7 @@ from csc_core.project.dictionary import sparing
 from csc_core.prose.directives import without_ignored
 from csc_core.rules import CHINESE, CHINESE_RULES, Rule, Severity
 from csc_core.settings import Settings
+from csc_core.text.characters import HAN_CHARACTER
 from csc_core.text.word_set import WordSet
 
 if TYPE_CHECKING:
@@ -186,7 +187,6 @@ class Engine:
         documents = self._documents(self._model_to_expect(or_small=True)) if asked else None
         found = documents.get(asked) if documents else {}
         if found and self._model_to_expect() is None:  # they are `small`'s, if `base` stays away
-            from csc_core.chinese.text.symbols import HAN_CHARACTER
             from csc_core.remembered import small_stands_in
 
             if any(HAN_CHARACTER.search(asked[number].text) for number in found):

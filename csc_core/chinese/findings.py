@@ -6,11 +6,12 @@ from csc_core.chinese.tables.confusion import Sound, confusion_sets
 from csc_core.chinese.tables.words import word_spans
 from csc_core.chinese.text.edit import Edit, Scored, choose
 from csc_core.chinese.text.sentences import Sentence
-from csc_core.chinese.text.symbols import HAN_CHARACTER, PARTICLES, PRONOUNS, alphabet
+from csc_core.chinese.text.symbols import PARTICLES, PRONOUNS, alphabet
 from csc_core.chinese.usage.cantonese import holds_in_cantonese, is_cantonese
 from csc_core.chinese.usage.forms import swaps_forms
 from csc_core.chinese.usage.regional import in_own_words, reweighed
 from csc_core.finding import Finding, Rule
+from csc_core.text.characters import HAN_CHARACTER
 
 SUGGESTIONS = 3
 ALTERNATIVE = 0.02  # the confidence from which a rival edit is offered as a further suggestion

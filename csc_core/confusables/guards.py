@@ -6,9 +6,9 @@ A `window` is the tokens of a sentence around the member, as `Stream.windows` gi
 import re
 from collections.abc import Sequence
 
-from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.confusables.tokens import REACH
 from csc_core.confusables.word_classes import CODE, WordClasses, word_of
+from csc_core.text.characters import HAN_CHARACTER
 
 _QUOTES = "\"'`“”‘’„«»「」"
 _CODE_BEFORE = re.compile(r"(?:[$@#%&<=/\\~]|(?<![.\w])-{1,2}|(?<!\.)\.)$")

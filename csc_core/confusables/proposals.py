@@ -12,9 +12,10 @@ import numpy as np
 from csc_core.chinese.tables.confusion import CLOSE_SHAPE, Sound, confusion_sets
 from csc_core.chinese.tables.readings import reading
 from csc_core.chinese.text.script import to_simplified
-from csc_core.chinese.text.symbols import HAN_CHARACTER, alphabet
+from csc_core.chinese.text.symbols import alphabet
 from csc_core.confusables.sets import MOST_MEMBERS
 from csc_core.confusables.tokens import Members, fold
+from csc_core.text.characters import HAN_CHARACTER
 
 HOMOPHONES = Path(__file__).parent.parent / "data" / "english" / "homophones.txt"
 _NO_TONES = dict.fromkeys(map(ord, "\u0304\u0301\u030c\u0300"))

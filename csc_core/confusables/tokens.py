@@ -9,8 +9,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.chinese.text.symbols import HAN, HAN_CHARACTER
-from csc_core.text.characters import ZERO_WIDTH
+from csc_core.text.characters import HAN, HAN_CHARACTER, ZERO_WIDTH
 
 Ids = NDArray[np.int32]
 Members = tuple[str, ...]

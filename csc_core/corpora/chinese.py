@@ -7,11 +7,12 @@ from pathlib import Path
 
 from csc_core.catalogue import _
 from csc_core.chinese.text.script import to_simplified, traditional_lean
-from csc_core.chinese.text.symbols import HAN_CHARACTER, fold, sentence_spans
+from csc_core.chinese.text.symbols import fold, sentence_spans
 from csc_core.corpora.rows import read_lines
 from csc_core.corpora.sgml import sgml_pairs
 from csc_core.errors import CscError
 from csc_core.prose import extract, language_of
+from csc_core.text.characters import HAN_CHARACTER
 from csc_core.text_file import read_text
 
 PAIR_SUFFIXES = (".tsv", ".sgml")

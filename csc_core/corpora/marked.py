@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from csc_core.catalogue import _
 from csc_core.chinese.text.edit import Edit
-from csc_core.chinese.text.symbols import HAN, HAN_CHARACTER
 from csc_core.corpora.chinese import simplified_symbols
 from csc_core.corpora.rows import read_lines
 from csc_core.errors import CscError
 from csc_core.finding import Finding, shared_ends
 from csc_core.prose import extract, language_of
+from csc_core.text.characters import HAN, HAN_CHARACTER
 
 LABELS_FILE = Path(__file__).with_name("flag_labels.json")
 """Model-labelled flags outside the marks, by `label_key`: the `right` fix of a real typo, a real

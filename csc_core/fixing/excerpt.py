@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from csc_core.chinese.tables.words import word_spans
-from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.finding import Finding
 from csc_core.prose import Prose, extract
 from csc_core.prose.quoting import unescaped
+from csc_core.text.characters import HAN_CHARACTER
 
 # In code points. All of an ordinary document, and no more of a book than is quick to parse.
 _BEFORE, _AFTER = 60_000, 10_000

@@ -2,9 +2,9 @@
 
 import re
 
-from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.finding import Finding
 from csc_core.rules import Rule
+from csc_core.text.characters import HAN_CHARACTER
 from csc_lsp.lsp.document import Document, spliced
 
 COMPOSING_SECONDS = 3.0  # letters that have stood for this long are meant to stay

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from csc_core.chinese.text.symbols import HAN_CHARACTER
 from csc_core.finding import Finding
 from csc_core.fixing.excerpt import surroundings
 from csc_core.prose import extract
 from csc_core.prose.directives import without_ignored
+from csc_core.text.characters import HAN_CHARACTER
 from csc_core.text.lines import LINE_END
 
 _SENTENCE_END = re.compile(r"[。？！][”’」』）》]*|\n[^\S\n]*\n")

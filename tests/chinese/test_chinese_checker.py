@@ -11,7 +11,7 @@ from csc_core import Engine, Rule
 from csc_core.chinese.checker import ChineseChecker
 from csc_core.chinese.findings import rule_of
 from csc_core.chinese.text.edit import Edit, Scored, apply_edits
-from csc_core.chinese.text.symbols import HAN_CHARACTER
+from csc_core.text.characters import HAN_CHARACTER
 
 both_models = pytest.mark.parametrize("model", ["small", "base"])
 

@@ -4,13 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from csc_core.chinese.text.symbols import (
-    HAN_CHARACTER,
-    MAX_SENTENCE,
-    alphabet,
-    fold,
-    sentence_spans,
-)
+from csc_core.chinese.text.symbols import MAX_SENTENCE, alphabet, fold, sentence_spans
+from csc_core.text.characters import HAN_CHARACTER
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from itertools import pairwise
 from csc_core.chinese.tables.lexicon import lexicon
 from csc_core.chinese.tables.ngrams import NGrams, shipped_counts
 from csc_core.chinese.text.script import to_simplified
-from csc_core.chinese.text.symbols import HAN, alphabet, grams
+from csc_core.chinese.text.symbols import alphabet, grams
+from csc_core.text.characters import HAN
 
 _HAN_RUN = re.compile(f"[{HAN}]+")
 MIN_USES = 3

@@ -5,7 +5,7 @@ from functools import cache
 
 import opencc
 
-from csc_core.chinese.text.symbols import HAN_CHARACTER
+from csc_core.text.characters import HAN_CHARACTER
 
 # Without the middle dot and the long-vowel mark, which Chinese text borrows.
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]")

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from csc_core.chinese.text.region import Habits
 from csc_core.chinese.text.script import is_japanese, to_simplified, traditional_lean
-from csc_core.chinese.text.symbols import HAN_CHARACTER, fold, sentence_spans
+from csc_core.chinese.text.symbols import fold, sentence_spans
+from csc_core.text.characters import HAN_CHARACTER
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from csc_core.text.characters import INVISIBLE, STAND_INS, VARIATION_SELECTORS, real_characters
+from csc_core.text.characters import (
+    HAN,
+    HAN_CHARACTER,
+    INVISIBLE,
+    STAND_INS,
+    VARIATION_SELECTORS,
+    real_characters,
+)
 
 TABLES = Path(__file__).parents[2] / "data" / "chinese"
 
@@ -23,8 +30,6 @@ FIRST_HAN = len(NON_HAN)
 ID_BITS = 13  # so that four ids make one 64-bit key
 
 PARTICLES, PRONOUNS = "的地得", "他她它"
-HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-HAN_CHARACTER = re.compile(f"[{HAN}]")
 
 _FORMS = {
     "，": ",﹐",
