@@ -11,7 +11,7 @@ from command import check
 
 SENTENCE = "修改配置文件之后，需要重启服务才能生效。"
 SETTINGS = """
-disable = ["sound", "shape", "particle", "missing", "extra", "order", "word"]
+disable = ["sound", "shape", "particle", "pronoun", "missing", "extra", "order", "word"]
 replace = { "帐号" = "账号" }
 """
 FILES = {  # name: what is repeated, and megabytes

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from csc_core.catalogue import N_, _
 from csc_core.errors import CscError, describe_crash, os_cause
 from csc_lsp.cli.argparse_texts import translate_argparse
+from csc_lsp.cli.help_layout import HelpLayout
 from csc_lsp.cli.terminal import NoticeHandler, notify, prepare_streams
 
 ERROR = 2
@@ -117,7 +118,9 @@ class _Version(Action):
 
 def _parser(arguments: Sequence[str]) -> ArgumentParser:
     parser = ArgumentParser(
-        prog="csc-lsp", description=_("Find wrong Chinese characters and confused words.")
+        prog="csc-lsp",
+        description=_("Find wrong Chinese characters and confused words."),
+        formatter_class=HelpLayout,
     )
     parser.add_argument("--stdio", action="store_true", help=_("run the language server"))
     parser.add_argument(
@@ -134,7 +137,9 @@ def _add_commands(
     subparsers = parser.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
     for name, command in commands.items():
         summary = _(command.summary)
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        subparser = subparsers.add_parser(
+            name, help=summary, description=summary, formatter_class=HelpLayout
+        )
         if name not in arguments[:1]:
             continue
         if command.members:

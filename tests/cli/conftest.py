@@ -11,7 +11,9 @@ from csc_lsp.cli.dispatch import dispatch
 # Positions and formats are tested on one `replace` term, which no retraining can move.
 TERMS_ONLY = """
 model = "small"
-disable = ["sound", "shape", "particle", "missing", "extra", "order", "word", "confusable"]
+disable = [
+  "sound", "shape", "particle", "pronoun", "missing", "extra", "order", "word", "confusable",
+]
 replace = { "帐号" = "账号", "登陆" = "登入", "帳號" = "帳戶" }
 """
 

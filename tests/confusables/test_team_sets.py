@@ -14,7 +14,7 @@ from csc_core.errors import CscError, PartialError
 from csc_core.settings import Settings
 from csc_core.training.confusables.team import TeamTrainer, TooLittleTextError
 
-CHINESE_RULES = "sound,shape,particle,missing,extra,order,word"
+CHINESE_RULES = "sound,shape,particle,pronoun,missing,extra,order,word"
 STORED = Path(__file__).with_name("format-1.safetensors")  # of 权利/权力 and cache/cash
 
 

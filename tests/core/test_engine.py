@@ -4,7 +4,7 @@ import pytest
 
 from csc_core import CheckError, CscError, Engine, Finding, ModelError, Rule
 
-CHINESE_RULES = ["sound", "shape", "particle", "missing", "extra", "order", "word"]
+CHINESE_RULES = ["sound", "shape", "particle", "pronoun", "missing", "extra", "order", "word"]
 
 
 class Fixed:

@@ -34,7 +34,7 @@ async def test_a_document_says_why_it_shows_nothing(fixed, tmp_path):
     assert (await status_of("old.md", "帐号"))["state"] == "excluded"
     status = await status_of("new.md", "帐号")
     assert (status["state"], status["sensitivity"]) == ("checked", "low")
-    assert {"sound", "term", "pronoun"} & set(status["rulesOff"]) == {"sound"}
+    assert {"sound", "term", "spacing"} & set(status["rulesOff"]) == {"sound"}
     refused = await status_of("deep.md", ">" * 100_000 + "帐号")
     assert refused["state"] == "failed" and "nest" in refused["message"]
 
