@@ -20,7 +20,9 @@ TERM_USES = 4  # a term is used this often, and this many times as often as its 
 _PRONOUN = re.compile(f"(?<!其)[{PRONOUNS}]")
 _SIZES = (2, 3, 4)
 _CHAPTER = 30_000  # symbols. In a longer text a term must be as frequent, or any word would be one
-_RARE_IN_CORPUS = 30  # sightings per use in the document; the n-grams know the commoner terms
+# By length, the corpus's sightings below which a wording is rare, and a term for each of its uses
+# here. The n-grams know the commoner pairs, but see little of the longer terms.
+_RARE_IN_CORPUS = {2: 30, 3: 300}
 
 
 def _han_runs(ids: Ids, size: int) -> Ids:
@@ -51,21 +53,17 @@ class DocumentEvidence:
         """By sentence, the edits that turn a lone homophone of a repeated term into that term."""
         starts = np.cumsum([0, *(len(sentence) + 2 for sentence in self._sentences)])
         found = defaultdict(set)
-        for size in _SIZES[:2]:
+        for size, rare in _RARE_IN_CORPUS.items():
             keys, uses = self._uses[size]
             symbols = keys[:, None] >> ID_BITS * np.arange(size)[::-1] & (1 << ID_BITS) - 1
             sounds = grams(confusion_sets().readings[symbols, 0], size)[:, 0]
             known = self._ngrams.counts(keys)
             rate = uses / self._chapters
-            terms = np.flatnonzero(
-                (rate >= TERM_USES) & (known < _RARE_IN_CORPUS * rate) & (keys > 0)
-            )
+            terms = np.flatnonzero((rate >= TERM_USES) & (known < rare * rate) & (keys > 0))
             term_of = {
                 int(sounds[i]): i for i in terms[np.argsort(uses[terms], kind="stable")].tolist()
             }
-            odd = np.flatnonzero(
-                np.isin(sounds, sounds[terms]) & (uses <= 2) & (known < _RARE_IN_CORPUS)
-            )
+            odd = np.flatnonzero(np.isin(sounds, sounds[terms]) & (uses <= 2) & (known < rare))
             for place in np.flatnonzero(np.isin(self._runs[size], keys[odd])).tolist():
                 own = np.searchsorted(keys, self._runs[size][place])
                 term = term_of[int(sounds[own])]
