@@ -12,6 +12,7 @@ from csc_core.catalogue import _
 from csc_core.errors import CheckError, CscError, ModelError, PartialError, describe_crash
 from csc_core.finding import Checker, Finding, Progress, Section, Source
 from csc_core.project.dictionary import sparing
+from csc_core.proofreading.whole import Texts
 from csc_core.prose.directives import without_ignored
 from csc_core.rules import CHINESE, CHINESE_RULES, Rule, Severity
 from csc_core.settings import Settings
@@ -41,8 +42,9 @@ class _Job:
     failures: list[CscError] = field(default_factory=list)
 
     @cached_property
-    def texts(self) -> list[str]:
-        return [passage.text for _section, passage in self.passages]
+    def texts(self) -> Texts:
+        passages = [passage for _section, passage in self.passages]
+        return Texts((p.text for p in passages), (p.quoting is not None for p in passages))
 
 
 class Engine:

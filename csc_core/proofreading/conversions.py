@@ -1,18 +1,23 @@
-"""Wrong conversions: a word with another of the characters that Simplified writes as one, 頭發."""
+"""Wrong conversions: a word with the wrong one of several characters, as in 頭發 or 随著."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 
 from csc_core.chinese.tables.lexicon import LONGEST_WORD, lexicon
-from csc_core.chinese.tables.words import cuts_a_word
+from csc_core.chinese.tables.words import cuts_a_word, log_count
 from csc_core.chinese.text.script import convert, to_simplified
-from csc_core.chinese.text.symbols import alphabet
+from csc_core.chinese.text.symbols import HAN, alphabet
 from csc_core.proofreading.script_tables import WORDS, Characters, characters
 
 _REACH = 6  # characters on each side that settle where words end
 _MARGIN = 3.0  # the log of how much likelier the wrong word must be than any reading as written
+_EVERYDAY = 6.0  # the log count of a word that is likelier than a name
+
+LEFTOVERS = {"於": "于", "著": "着", "乾": "干"}  # Simplified keeps them in a few words and names
+_LEFTOVER = re.compile(f"[於乾]|著(?=[{HAN}])")  # at the end, 著 follows an author
 
 Span = tuple[int, int]
 
@@ -81,6 +86,28 @@ def _likeliest(text: str, at: int, words: dict[Span, list[str]]) -> tuple[int, i
             if right[at - start] == in_context and not cuts_a_word(text, start, end, inner=False):
                 return start, end, right
     return None
+
+
+def leftover_words(text: str) -> Iterator[tuple[int, int, str]]:
+    """In Simplified text, the span of each word such as 随著 or 关於, and what it should be."""
+    for match in _LEFTOVER.finditer(text):
+        low = max(match.start() - _REACH, 0)
+        window, at = text[low : match.end() + _REACH], match.start() - low
+        mended = window[:at] + LEFTOVERS[match[0]] + window[at + 1 :]
+        start, end = _word_at(mended, at)
+        if end - start > 1 and log_count(mended[start:end]) >= _EVERYDAY:
+            first, last = _word_at(window, at)
+            if start <= first and last <= end and _score(mended) > _score(window) + _MARGIN / 2:
+                yield low + start, low + end, mended[start:end]
+
+
+def _word_at(text: str, at: int) -> Span:
+    return next(span for span in pairwise(lexicon().cut(alphabet().encode(text))) if at < span[1])
+
+
+def _score(text: str) -> float:
+    rows = lexicon().words_in(alphabet().encode(text + " " * LONGEST_WORD)[None])
+    return float(lexicon().segmentation_scores(rows)[0, len(text)])
 
 
 @cache

@@ -9,7 +9,7 @@ from csc_core.chinese.tables.words import log_count, name_kind, word_spans
 from csc_core.chinese.text.region import Habits
 from csc_core.chinese.text.script import is_japanese, to_simplified
 from csc_core.finding import Finding, Progress, Rule
-from csc_core.proofreading.conversions import conversions
+from csc_core.proofreading.conversions import LEFTOVERS, conversions, leftover_words
 from csc_core.proofreading.script_tables import characters
 from csc_core.proofreading.whole import BREAK, Texts, WholeChecker, sentence_around
 from csc_core.text.characters import HAN
@@ -39,6 +39,7 @@ _REGIONS = ("tw", "hk")
 _MENTION_EVERY = 2000  # characters: a page that names the scripts more often is about them
 _COMMON_WORD = 8.0  # the log count from which a character alone is more likely a word than a name
 _LONG = 4  # so many in a row of the other script's characters are a name or a quotation
+_TWINS = 0.15  # the share of strings that two translations word alike, at the least
 _CONTEXT = 8  # characters on each side that settle words and their forms
 
 
@@ -52,7 +53,9 @@ class ScriptChecker(WholeChecker):
     def find(self, document: str) -> Iterator[Finding]:
         used, region = set(document), self.settings.region
         if not used.isdisjoint(characters().traditional) or (
-            region in _REGIONS and used.isdisjoint(characters().simplified)
+            region in _REGIONS
+            if used.isdisjoint(characters().simplified)
+            else any(leftover_words(document))
         ):
             yield from _Page(document, region).findings(self._are_strings)
 
@@ -71,6 +74,16 @@ def _prevailing(counts: Sequence[tuple[int, int]]) -> bool | None:
     return None
 
 
+def _hold_two_translations(strings: list[str], votes: list[tuple[bool, bool]]) -> bool:
+    """Whether many strings of the rarer script stand in the other one too: 确定 and 確定."""
+    simplified, traditional = (
+        {characters().fold(string) for string, vote in zip(strings, votes, strict=True) if vote[i]}
+        for i in (0, 1)
+    )
+    twins = len(simplified & traditional)
+    return twins > 0 and twins >= _TWINS * min(len(simplified), len(traditional))
+
+
 class _Page:
     def __init__(self, document: str, region: str) -> None:
         self._text, self._region = document, region
@@ -85,12 +98,13 @@ class _Page:
         of_prose = _prevailing([count for _passage, is_string, count in passages if not is_string])
         # Strings have a script of their own, whatever the comments have, and one vote each.
         votes = [(s > t, t > s) for _passage, is_string, (s, t) in passages if is_string]
-        of_strings = _prevailing(votes)
+        strings = [passage[0] for passage, is_string, _count in passages if is_string]
+        of_strings = None if _hold_two_translations(strings, votes) else _prevailing(votes)
         compares = len(_ON_SCRIPTS.findall(self._text)) > 1 + len(self._text) // _MENTION_EVERY
         for passage, is_string, count in passages:
             script = of_strings if is_string else of_prose
             if script is None:
-                script = _prevailing([count]) if any(count) else None
+                script = None if count[0] == count[1] else count[1] > count[0]
             if script is None:
                 continue
             own, other = count[script], count[not script]
@@ -100,21 +114,12 @@ class _Page:
                 yield from self._in_passage(passage, script)
 
     def _whole_string(self, passage: re.Match[str], traditional: bool) -> Iterator[Finding]:
-        """A menu names each language in its own script, and some files hold two translations."""
+        """A menu names each language in its own script."""
         if _ON_WRITING.search(passage[0]) or _NAMES_A_LANGUAGE.search(passage[0]):
-            return
-        if self._folded_strings.get(characters().fold(passage[0]), set()) - {passage[0]}:
             return
         for phrase in _PHRASE.finditer(self._text, *passage.span()):
             if _counts(phrase[0])[not traditional] and not self._is_person(*phrase.span()):
                 yield from self._converted(*phrase.span(), traditional)
-
-    @cached_property
-    def _folded_strings(self) -> dict[str, set[str]]:
-        strings: dict[str, set[str]] = {}
-        for string in self._text.split(BREAK):
-            strings.setdefault(characters().fold(string), set()).add(string)
-        return strings
 
     def _is_person(self, start: int, end: int) -> bool:
         name = to_simplified(self._text[start:end])
@@ -133,8 +138,7 @@ class _Page:
                 is_quoted = any(start < stretch.start() < end for start, end in quoted)
                 if not foreign.isdisjoint(stretch[0]):
                     found += self._strays(stretch, traditional, is_quoted)
-        if traditional:
-            found += self._wrong_conversions(passage, quoted)
+        found += (self._wrong_conversions if traditional else self._leftovers)(passage, quoted)
         for finding in found:
             sentence = "".join(sentence_around(self._text, finding.start, finding.end))
             if not (_ON_WRITING.search(sentence) or _is_japanese(sentence)):
@@ -150,6 +154,15 @@ class _Page:
             if not cited and simplified <= traditional and not _counts(self._text[start:end])[0]:
                 if "裡" in right and self._writes_old_li:
                     right = right.replace("裡", "裏")
+                yield Finding(start, end, Rule.SCRIPT, 0.95, (right,))
+
+    def _leftovers(
+        self, passage: re.Match[str], quoted: list[tuple[int, int]]
+    ) -> Iterator[Finding]:
+        for first, last, right in leftover_words(passage[0]):
+            start, end = passage.start() + first, passage.start() + last
+            simplified, traditional = _counts("".join(sentence_around(self._text, start, start)))
+            if simplified >= 2 * traditional and not any(a < start < b for a, b in quoted):
                 yield Finding(start, end, Rule.SCRIPT, 0.95, (right,))
 
     @cached_property
@@ -199,7 +212,7 @@ class _Page:
 def _must_change(old: str, new: str, traditional: bool) -> bool:
     """What is right already stays, such as 台 and 裏."""
     if not traditional:
-        return old in characters().traditional or old + new in ("於于", "著着", "乾干")
+        return old in characters().traditional or LEFTOVERS.get(old) == new
     is_foreign = old in characters().simplified and bool(new.encode("big5hkscs", "ignore"))
     return is_foreign or old + new in characters().mix_ups
 

@@ -39,6 +39,9 @@ def fixed(texts, **settings):
         (TAIWAN, "你為什么不來？", "你為什麼不來？"),
         (MAINLAND, "他们今天沒有來。", "他们今天没有来。"),
         (MAINLAND, "请先备份資料库。", "请先备份资料库。"),
+        (MAINLAND, "随著版本更新，关於它的问题少了。", "随着版本更新，关于它的问题少了。"),
+        (MAINLAND, "衣服很乾净。", "衣服很干净。"),
+        ("", "他们今天沒有來开会。", "他们今天没有来开会。"),
     ],
 )
 def test_mends(page, wrong, right):
@@ -62,6 +65,8 @@ def test_mends(page, wrong, right):
         (MAINLAND, "发的繁体是發或髮。"),
         (MAINLAND, "東京の図書館で本を読みました。"),
         (MAINLAND, "乾隆年间的著作，令人瞭望。"),
+        (MAINLAND, "他跟著名的作家萧乾合著一书，效果显著，另有著作多种。"),
+        (MAINLAND, "哪吒和毕昇的故事流传很广。"),
     ],
 )
 def test_leaves_alone(page, text):
@@ -80,6 +85,17 @@ def test_whole_strings_of_a_resource_file_follow_the_rest():
     assert fixed(resource(["保存设置", "关闭窗口", "删除文件", "網路錯誤"]))[-1] == "网路错误"
     both = ["保存设置", "关闭窗口", "儲存設定", "關閉視窗"]
     assert fixed(resource(both)) == both
+
+
+def test_a_file_with_a_translation_in_each_script_is_left_alone():
+    strings = ["确定", "保存设置", "確定", "儲存設定", "確定刪除", "保存設置", "關閉", "網絡"]
+    assert fixed(resource(strings)) == strings
+
+
+def test_the_engine_tells_strings_from_comments():
+    source = "# 这个文件由翻译团队维护\na: 儲存檔案\nb: 開啟設定\nc: 關閉視窗\nd: 网络错误\n"
+    found = Engine(Settings(model="small")).check(source, "yaml")
+    assert [(source[f.start : f.end], f.rule) for f in found] == [("网络错误", Rule.SCRIPT)]
 
 
 def test_a_character_with_two_forms_offers_both_out_of_a_word():

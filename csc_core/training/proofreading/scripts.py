@@ -71,6 +71,7 @@ def _characters(known: dict[str, str], uses: Counter[str]) -> Characters:
         if forms[0] != character and forms[0].encode("gb2312", "ignore")
     }
     traditional = {character for character in folds if character not in to_simplified[character]}
+    traditional -= set(known["kept"])
     for group in known["groups"].split():
         folds.update(dict.fromkeys(group, folds.get(group[0], group[0])))
     folds = {old: new for old, new in sorted({**folds, "著": "着"}.items()) if old != new}
