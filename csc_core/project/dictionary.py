@@ -10,6 +10,7 @@ from pathlib import Path
 from csc_core.catalogue import _
 from csc_core.errors import CscError
 from csc_core.finding import Finding, shared_ends
+from csc_core.rules import CHINESE_RULES, Rule
 from csc_core.text.encoding import decoded_or_none
 from csc_core.text.lines import LINE_END, line_end_of
 from csc_core.text.word_set import WordSet
@@ -19,6 +20,7 @@ DICTIONARY_FILE = ".csc-words.txt"
 _NOTE = re.compile(r"(?:^|(?<=[\s\u3400-\u9fff]))[#＃].*")  # but C# is a word
 _SEPARATOR = re.compile(r"[\t，、]|(?<![0-9]),|,(?![0-9])")  # but 1,2-丙二醇 is one too
 _LONE_HAN = re.compile(r"[\u3400-\u9fff]")
+_SURE = 0.9
 
 
 def read_words(file: Path, encoding: str | None = None) -> tuple[str, ...]:
@@ -85,9 +87,15 @@ def add_words(file: Path, words: Iterable[str], encoding: str | None = None) -> 
 
 
 def sparing(words: WordSet, text: str, finding: Finding) -> Finding | None:
-    """Keep the suggestions that leave `words` whole in `text`; None if the best one does not."""
+    """Keep the suggestions that leave `words` whole in `text`; None if the best one does not.
+
+    A sure finding stays if it is about how a word is used: if it takes in more than the word, as
+    登陆页面 does, or if the word is still there after the fix, as in 数据据.
+    """
     spans = [span[:2] for span in words.occurrences(text, finding.start, finding.end)]
     if not spans:
+        return finding
+    if finding.confidence >= _SURE and all(_is_around(finding, text, *span) for span in spans):
         return finding
     if any(start <= finding.start and finding.end <= end for start, end in spans):
         return None
@@ -100,3 +108,13 @@ def sparing(words: WordSet, text: str, finding: Finding) -> Finding | None:
     if finding.suggestions and not spares(finding.suggestions[0]):
         return None
     return replace(finding, suggestions=tuple(filter(spares, finding.suggestions)))
+
+
+def _is_around(finding: Finding, text: str, start: int, end: int) -> bool:
+    size = end - start
+    if finding.rule == Rule.EXTRA:
+        before = text[max(start - size, 0) : finding.start]
+        after = text[finding.end : end + size]
+        return any(text[start:end] in before + fix + after for fix in finding.suggestions[:1])
+    is_inside = finding.start <= start and end <= finding.end and size < finding.end - finding.start
+    return is_inside and finding.rule in {Rule.MISSPELLING, *CHINESE_RULES}

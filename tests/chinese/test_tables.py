@@ -9,7 +9,7 @@ from csc_core.chinese.propose.variants import VARIANTS_FILE
 from csc_core.chinese.tables.confusion import Shape, Sound, confusion_sets
 from csc_core.chinese.tables.error_model import error_model
 from csc_core.chinese.tables.ngrams import CountTable, NGrams, shipped_counts
-from csc_core.chinese.tables.words import repeated_terms, word_spans
+from csc_core.chinese.tables.words import word_spans
 from csc_core.chinese.text.edit import Edit, apply_edits
 from csc_core.chinese.text.symbols import alphabet
 from csc_core.training.chinese.counts import write_counts
@@ -99,13 +99,3 @@ def test_generated_errors_come_with_their_mends_and_are_mostly_homophones():
 )
 def test_words(text, words):
     assert [text[a:b] for a, b in word_spans(text)] == words.split()
-
-
-def test_repeated_terms_are_those_that_the_lexicon_lacks():
-    texts = [
-        "我们更新隐状态的值。",
-        "这个隐状态很重要，我们的问题",
-        "把隐状态传给我们的模型",
-        "我们的隐状态为零",
-    ]
-    assert repeated_terms(texts) == [("隐状态", 4)]

@@ -28,3 +28,8 @@ def test_add_names_a_term_that_the_encoding_lacks(csc, write):
     outcome = csc("words", "a.md", "--add")
     assert outcome.status == 2 and "隐状态 was not added" in outcome.err
     assert dictionary.read_text("big5") == "軟體工程\n資料庫\n"
+
+
+def test_a_repeated_misspelling_is_not_proposed(csc, write):
+    write("a.md", TEXT + "\n\n" + TEXT.replace("隐状态", "奔溃"))
+    assert csc("words", "a.md").out == "隐状态\n"

@@ -62,6 +62,27 @@ def test_an_insertion_may_border_a_word_but_not_split_it(word, expected):
     assert fixed("到问了", [Fixed("问了", "问题了")], words=[word]) == expected
 
 
+@pytest.mark.parametrize(
+    ("word", "source", "expected"),
+    [
+        ("登陆", "台风登陆，请打开登陆页面。", "台风登陆，请打开登录页面。"),
+        ("登陆页面", "请打开登陆页面。", "请打开登陆页面。"),
+        ("风声", "两人谈笑风声。", "两人谈笑风生。"),
+        ("需要", "我们需要需要重新评估。", "我们需要重新评估。"),
+        ("需要需要", "我们需要需要重新评估。", "我们需要需要重新评估。"),
+    ],
+)
+def test_a_word_does_not_hide_a_sure_error_around_it(word, source, expected):
+    disable = [rule for rule in CHINESE_RULES if rule != "extra"]
+    assert fixed(source, model="small", words=[word], disable=disable) == expected
+
+
+@pytest.mark.parametrize(("confidence", "expected"), [(0.95, "数据"), (0.6, "数据据")])
+def test_only_a_sure_finding_may_take_a_doubled_character_from_a_word(confidence, expected):
+    checker = Fixed("(?<=数)据", "", rule=Rule.EXTRA, confidence=confidence)
+    assert fixed("数据据", [checker], words=["数据"]) == expected
+
+
 def test_further_suggestions_spare_words_too():
     engine = Engine({"words": ["到问"]}, checkers=[Fixed("问提", "问题", "前提")])
     assert engine.check("遇到问提", "plaintext")[0].suggestions == ("问题",)

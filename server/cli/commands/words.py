@@ -8,6 +8,7 @@ from csc_core.catalogue import _, plural
 from csc_core.errors import CscError
 from csc_core.project.dictionary import add_words
 from csc_core.project.settings_files import dictionary_for, user_dictionary
+from csc_core.settings import Settings
 from csc_core.text_file import decode_with_hint, read_bytes
 from csc_lsp.cli.inputs import Inputs
 from csc_lsp.cli.options import add_input_arguments
@@ -23,7 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from csc_core.chinese.tables.words import repeated_terms
+    from csc_core.chinese.tables.new_terms import repeated_terms
+    from csc_core.proofreading.misspellings import MisspellingChecker
 
     inputs = Inputs(args)
     texts: dict[Path, list[str]] = defaultdict(list)  # by the dictionary that takes their terms
@@ -33,7 +35,12 @@ def run(args: Namespace) -> int:
         settled.update(settings.words, settings.replace, settings.replace.values())
         texts[_dictionary_of(document.path)] += inputs.prose(document)
     repeated = repeated_terms([text for group in texts.values() for text in group])
-    counts = {term: count for term, count in repeated if term not in settled}
+    misspelt = MisspellingChecker(Settings()).check([term for term, _count in repeated])
+    counts = {
+        term: count
+        for (term, count), found in zip(repeated, misspelt, strict=True)
+        if not found and term not in settled
+    }
     if args.add:
         for dictionary, group in texts.items():
             prose = "\n".join(group)
