@@ -13,7 +13,12 @@ from torch.nn import functional
 
 from csc_core.chinese.network.config import ModelConfig
 from csc_core.chinese.network.device import pick_precision
-from csc_core.chinese.network.int8 import FrozenInt8Linear, Int8Linear, int8_is_fast
+from csc_core.chinese.network.int8 import (
+    FrozenInt8Linear,
+    Int8Linear,
+    NormedInt8Linear,
+    int8_is_fast,
+)
 from csc_core.chinese.network.pointer import Encoder, Narrow, padded, sounds_of_symbols
 from csc_core.chinese.text.symbols import FIRST_HAN, LATIN, NUMBER, PAD, alphabet
 
@@ -22,8 +27,8 @@ _SCALE = (_WIDTH // _HEADS) ** -0.5
 _TOKENS = {"\0": "[PAD]", "\1": "[CLS]", "\2": "[SEP]", "\3": "[MASK]", "?": "[UNK]", "…": "⋯"}
 _TOKENS |= {LATIN: "[UNK]", NUMBER: "3"}
 
-# Any ordinary sentence shows the integer layers what their input is like.
-_SAMPLE = "昨天，市政府宣布了新的措施：他们希望用户能更快地找到问题，并把数据保存在自己的电脑里。"
+# An ordinary sentence, with placeholders and a mask, shows the integer layers their input.
+_SAMPLE = "昨天，市政府宣布了0项措施：他们希望用A的人更快地找到\3题，并把数据保存在自己的电脑里。"
 
 Weights = Callable[[str], Tensor]
 Groups = list[tuple[int, int]]  # the count and the length of each run of equally long sentences
@@ -47,9 +52,19 @@ class AdaptedLinear(nn.Module):
     weight: Tensor
     bias: Tensor
 
-    def __init__(self, weights: Weights, names: list[str], rank: int, inputs: int = _WIDTH) -> None:
+    def __init__(
+        self,
+        weights: Weights,
+        names: list[str],
+        rank: int,
+        inputs: int = _WIDTH,
+        *,
+        normed: bool = False,
+        gelu: bool = False,
+    ) -> None:
+        """`normed` says that its input comes from a layer norm, and `gelu` that one follows it."""
         super().__init__()
-        self._weights, self._names = weights, names
+        self._weights, self._names, self._normed, self._gelu = weights, names, normed, gelu
         self.register_buffer("bias", self._pretrained("bias"), persistent=False)
         self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(len(self.bias), rank))
@@ -70,14 +85,17 @@ class AdaptedLinear(nn.Module):
     def load_as_integers(self, sample: Tensor) -> None:
         if self.training:
             self._integers = FrozenInt8Linear(self._pretrained("weight"), self.bias, sample.float())
+        elif self._normed:
+            self._integers = NormedInt8Linear(self._merged(), self.bias, sample, self._gelu)
         else:
-            self._integers = Int8Linear(self._merged(), self.bias, sample)
+            self._integers = Int8Linear(self._merged(), self.bias)
 
     def forward(self, x: Tensor) -> Tensor:  # (tokens, inputs)
         y = self._integers(x) if self._integers else functional.linear(x, self.weight, self.bias)
         if self.training:
             y = y.addmm_(functional.linear(x, self.down.to(x)), self.up.to(y).T)
-        return y
+        fused = isinstance(self._integers, NormedInt8Linear)
+        return functional.gelu(y) if self._gelu and not fused else y
 
 
 class Norm(nn.Module):
@@ -99,10 +117,12 @@ class Layer(nn.Module):
     def __init__(self, weights: Weights, name: str, rank: int) -> None:
         super().__init__()
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
-        self.attend = AdaptedLinear(weights, parts, rank)
+        self.attend = AdaptedLinear(weights, parts, rank, normed=True)
         self.mix = AdaptedLinear(weights, [f"{name}.attention.output.dense"], rank)
         self.mix_norm = Norm(weights, f"{name}.attention.output")
-        self.widen = AdaptedLinear(weights, [f"{name}.intermediate.dense"], rank)
+        self.widen = AdaptedLinear(
+            weights, [f"{name}.intermediate.dense"], rank, normed=True, gelu=True
+        )
         self.narrow = AdaptedLinear(weights, [f"{name}.output.dense"], rank, 4 * _WIDTH)
         self.norm = Norm(weights, f"{name}.output")
 
@@ -122,7 +142,7 @@ class Layer(nn.Module):
             self._attention(part, count) for part, (count, _) in zip(parts, groups, strict=True)
         ]
         x = self.mix_norm(x + self.mix(torch.cat(attended)))
-        states: Tensor = self.norm(x + self.narrow(functional.gelu(self.widen(x))))
+        states: Tensor = self.norm(x + self.narrow(self.widen(x)))
         return states
 
 
@@ -159,7 +179,9 @@ class BertEncoder(Encoder):
         self.layers = nn.ModuleList(
             Layer(weights, f"bert.encoder.layer.{i}", config.rank) for i in range(_LAYERS)
         )
-        self.transform = AdaptedLinear(weights, ["cls.predictions.transform.dense"], config.rank)
+        self.transform = AdaptedLinear(
+            weights, ["cls.predictions.transform.dense"], config.rank, gelu=True
+        )
         self.transform_norm = Norm(weights, "cls.predictions.transform")
         self.sound_embedding = nn.Parameter(torch.zeros(int(self.sounds.max()) + 1, _WIDTH))
 
@@ -209,5 +231,4 @@ class BertEncoder(Encoder):
 
     def decode(self, ids: Tensor, states: Tensor, output: Tensor) -> Tensor:
         real = ids != PAD
-        transformed = functional.gelu(self.transform(states[real]))
-        return padded(self.transform_norm(transformed.float()), real)
+        return padded(self.transform_norm(self.transform(states[real]).float()), real)

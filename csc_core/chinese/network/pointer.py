@@ -140,11 +140,13 @@ class PointerNetwork(nn.Module):
         hidden = activate(project(states.float()))
         return torch.cat([hidden, 3 * doubt(hidden)], 1)
 
+    def _decode(self, ids: Tensor, states: Tensor, output: Tensor) -> Tensor:
+        with mixed_precision(ids.device, self.precision):
+            return self.encoder.decode(ids, states, output).float()
+
     def point(self, ids: Tensor, states: Tensor, output: Tensor) -> Reading:
         """Run the decoder and the head, given the `output` so far."""
-        with mixed_precision(ids.device, self.precision):
-            contexts = self.encoder.decode(ids, states, output).float()
-        real = ids != PAD
+        contexts, real = self._decode(ids, states, output), ids != PAD
         # The terms of the written character's own logit: how well it fits here.
         fit = contexts[real] * functional.embedding(ids[real], self.encoder.output_embedding)
         gates = functional.gelu(self.gate(torch.cat([states[real].float(), 8 * fit], -1)))
@@ -219,6 +221,5 @@ class PointerNetwork(nn.Module):
 
     def read_hidden(self, ids: Tensor) -> Tensor:
         """Log probabilities of the symbol under each MASK, in reading order: (masks, symbols)."""
-        reading = self.point(ids, self.encode(ids), ids)
-        rows, columns = (ids == MASK).nonzero(as_tuple=True)
-        return self.hidden_logits(reading, (rows, columns)).log_softmax(-1)
+        contexts = self._decode(ids, self.encode(ids), ids)
+        return self._vocabulary(contexts[ids == MASK]).log_softmax(-1)

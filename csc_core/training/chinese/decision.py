@@ -49,10 +49,11 @@ def held_out_documents(recipe: Recipe, gatherer: Gatherer, errors: ErrorModel) -
 
 def training_set(cases: Sequence[Case]) -> tuple[Evidence, NDArray[np.bool_], NDArray[np.float64]]:
     """The edits, whether each is right, and its weight."""
-    labels, weights = [np.zeros(0, bool)], [np.zeros(0)]
+    labels: list[NDArray[np.bool_]] = [np.zeros(0, bool)]
+    weights = [np.zeros(0)]
     for document, evidence in cases:
         right = document.are_right(evidence.edits)
-        weight = np.full(len(right), document.weight)
+        weight = np.full(len(right), document.weight, np.float64)
         if document.planted:
             planted = right & document.are_mends(evidence.edits)
             weight[planted] *= PLANTED_WEIGHT

@@ -23,10 +23,10 @@ from csc_core.chinese.tables.lexicon import (
 )
 from csc_core.chinese.tables.ngrams import NGrams, shipped_counts
 from csc_core.chinese.text.region import USAGE_FILE
-from csc_core.chinese.text.symbols import FIRST_HAN, HAN_CHARACTER, PAD, TABLES, alphabet, grams
+from csc_core.chinese.text.symbols import FIRST_HAN, PAD, TABLES, alphabet, grams
 from csc_core.corpora.chinese import files_in, read_pairs, sentences_of, split_held_out
 from csc_core.corpora.rows import read_lines
-from csc_core.text.characters import RADICALS_FILE
+from csc_core.text.characters import HAN_CHARACTER, RADICALS_FILE
 from csc_core.training.chinese import characters
 from csc_core.training.chinese.counts import write_counts
 from csc_core.training.chinese.real_errors import learn_error_model, slips
