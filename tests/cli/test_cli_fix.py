@@ -16,6 +16,7 @@ pytestmark = pytest.mark.usefixtures("terms_only")
     [
         ("y\ny\ny\n", "账号，登入，账号", 0),
         ("n\nｙ\r\n\n", "帐号，登入，帐号", 1),
+        ("\ufeffy \r\n\r\ne\r\n户头\r\n", "账号，登陆，户头", 1),  # as Windows pipes them
         ("what\n7\n1\nq\ny\n", "账号，登陆，帐号", 1),
         ("y\n", "账号，登陆，帐号", 1),
         ("", "帐号，登陆，帐号", 1),

@@ -44,6 +44,12 @@ def test_positions_are_in_the_file_and_only_typos_change(csc, write, escaped, in
     assert file.read_bytes().decode() == saved("账号")
 
 
+@pytest.mark.parametrize("named", [".", "A.IPYNB"])
+def test_the_suffix_may_be_in_capitals(found, write, named):
+    write("A.IPYNB", json.dumps(notebook()))
+    assert found(named) == ["A.IPYNB:1"] * 4
+
+
 def test_the_cells_are_one_document():
     class Recorder(list):
         def check(self, texts, progress=None):
