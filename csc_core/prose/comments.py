@@ -33,6 +33,13 @@ _PLAIN_CODE = re.compile(
     r"^([ \t]*+)\w++[ (.](?:[\w ,.;:=+()\[\]&|!?>*-]|<(?!<))+(?=[\w;,:{)\]]$)",
     re.MULTILINE | re.ASCII,
 )
+# In a macro, the lexers of C take the // or /* of a string for a comment.
+_HAS_MACROS = ("c", "cpp", "objective-c")
+_MACRO = re.compile(r"^[ \t]*+#(?:.*\\\n)*+.*", re.MULTILINE)
+_IN_MACRO = re.compile(
+    r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|(?P<quote>'\\?"')|"(?:[^"\\\n]|\\[\s\S])*+(?P<closer>")?"""
+)
+_AFTER_SLASH = re.compile(r"(?<=/)[/*]")
 # Some lexers see a comment only if a line end follows it, and search to the end of the source
 # again for each /* that is never closed.
 _ENDING = "\n*/\n"
@@ -81,6 +88,8 @@ def _comments(source: str, lexer_name: str, found: Lexed) -> Iterator[Span]:
     """The span of each comment, which a lexer may hand over in pieces, without space around it."""
     if _SLOW_LEXERS.fullmatch(lexer_name):
         source = _PLAIN_CODE.sub(lambda match: match[1].ljust(len(match[0]), "x"), source)
+    if lexer_name in _HAS_MACROS:
+        source = _MACRO.sub(lambda macro: _IN_MACRO.sub(_disarmed, macro[0]), source)
     lexer = get_lexer_by_name(lexer_name)
     start = end = 0
     code = ""
@@ -105,6 +114,13 @@ def _comments(source: str, lexer_name: str, found: Lexed) -> Iterator[Span]:
         if token is not String.Affix and not value.isspace():
             code = value
     yield from _stripped(source, start, end)
+
+
+def _disarmed(token: re.Match[str]) -> str:
+    """A token of a macro, without what only looks like the start of a comment or a string."""
+    if token["quote"]:
+        return "x" * len(token[0])
+    return _AFTER_SLASH.sub("x", token[0]) if token["closer"] else token[0]
 
 
 def stalled(began: float, characters: int) -> bool:

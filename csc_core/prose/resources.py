@@ -20,8 +20,9 @@ _PROPERTY = re.compile(
 )
 _PROPERTIES = Quoting(BACKSLASHES, {"\\": "\\\\", '"': '"'}, surrogates=True)
 _INI = re.compile(  # an indented line with no key goes on with a value
-    r"^(?P<key>[ \t]*+[^\s;#\[=][^=\n]*+(?==)|[ \t]*+[^\s;#\[=][^:\n]*+(?=:)|[ \t]++(?![;#\[]))"
-    r"[=:]?[ \t]*+(?P<value>(?:(?!\s[;#]).)*+)",
+    r"^(?P<key>[ \t]*+[^\s;#\[=](?:(?!\s[;#])[^=\n])*+(?==)"
+    r"|[ \t]*+[^\s;#\[=](?:(?!\s[;#])[^:\n])*+(?=:)|[ \t]++(?![;#\[]))"
+    r"[=:]?[ \t]*+(?P<value>(?:(?!\s[;#]|(?<=\s)[;#]).)*+)|(?P<comment>(?<!\S)[;#].*)",
     re.MULTILINE,
 )
 _PO_LINE = re.compile(
@@ -60,7 +61,7 @@ def read_properties(out: Collector) -> None:
 
 
 def read_ini(out: Collector) -> None:
-    read_comments(out, "ini")
+    add_comments(out, _comments(_INI.finditer(out.source)))
     _add_values(out, lambda source: _entries(_INI.finditer(source), Quoting(reserved=";")))
 
 
