@@ -1,18 +1,24 @@
 """A document as the shipped counts and lexicon can read it, one symbol for each character."""
 
+from collections.abc import Sequence
 from functools import cache
 from string import ascii_letters, digits
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from csc_core.chinese.tables.lexicon import lexicon
 from csc_core.chinese.tables.ngrams import ORDER, Floats, NGrams, shipped_counts
+from csc_core.chinese.text.edit import Edit
 from csc_core.chinese.text.symbols import LATIN, NUMBER, Ids, alphabet
 from csc_core.proofreading.script_tables import characters
 from csc_core.proofreading.whole import BREAK
 
 MARGIN = 9  # symbols before and after a document, so that every window is inside
 
+_REACH = 4  # symbols of context on each side of an edit
+_WORDS_WEIGHT = 0.5
 _SELDOM_SIMPLIFIED = "後於麽"
 _READ_AS = {
     "，": f"。？！；：…,.?!;:\n{BREAK}",  # the counts have nothing that spans two sentences
@@ -20,6 +26,13 @@ _READ_AS = {
     LATIN: f"{ascii_letters} \ufffc",
     NUMBER: digits,
 }
+
+
+class Guess(NamedTuple):
+    """An edit, in Simplified script, that holds if its gain reaches `least`."""
+
+    edit: Edit
+    least: float
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -58,7 +71,31 @@ def log_probability(rows: Ids) -> Floats:
     return ngrams().log_probabilities(ngrams().counts_in(rows)).sum(-1)
 
 
+def counts(rows: Ids) -> Floats:
+    """How often the corpus has each row, of up to ORDER symbols."""
+    padded = np.zeros((len(rows), ORDER), np.int64)
+    padded[:, : rows.shape[1]] = rows
+    return ngrams().counts_in(padded)[rows.shape[1] - 1][:, 0]
+
+
 def count(form: str) -> float:
     """How often the corpus has a form, in either script; at most, if it is longer than ORDER."""
-    counts = ngrams().counts_in(encode(form.ljust(ORDER))[None])
-    return float(counts[min(len(form), ORDER) - 1][0, : max(len(form) - ORDER, 0) + 1].min())
+    by_order = ngrams().counts_in(encode(form.ljust(ORDER))[None])
+    return float(by_order[min(len(form), ORDER) - 1][0, : max(len(form) - ORDER, 0) + 1].min())
+
+
+def gains(document: str, edits: Sequence[Edit]) -> Floats:
+    """By how many nats each edit makes the text likelier, to the n-grams and as words."""
+    padded = BREAK * _REACH + document + BREAK * _REACH
+    texts = [
+        padded[start : start + _REACH] + middle + padded[end + _REACH : end + 2 * _REACH]
+        for start, end, new in edits
+        for middle in (LATIN if document[start].isascii() else document[start:end], new)
+    ]
+    sizes = np.array(list(map(len, texts)), np.int64)
+    width = sizes.max(initial=ORDER)
+    rows = encode("".join(text.ljust(width) for text in texts)).reshape(-1, width)
+    by_symbol = ngrams().log_probabilities(ngrams().counts_in(rows)).cumsum(-1)
+    by_word = lexicon().segmentation_scores(lexicon().words_in(rows))[:, 1:]
+    scores = (by_symbol + _WORDS_WEIGHT * by_word)[np.arange(len(rows)), sizes - 1]
+    return scores[1::2] - scores[::2]

@@ -34,7 +34,7 @@ _TELLS = re.compile("告诉|告訴|提醒|通知|[问問]")  # 告诉我们我�
 # A gain is in nats, by which a text is likelier without something. These were chosen on
 # dev_documents and a sample of the corpus, by reading the flags.
 _MARK_SCORE = 33
-_MARK_GAIN, _FUNCTION_WORD_GAIN, _CHARACTER_GAIN, _WORD_GAIN = 5, 7, 15.5, 9
+_MARK_GAIN, _FUNCTION_WORD_GAIN, _CHARACTER_GAIN, _WORD_GAIN = 7, 7, 15.5, 9
 _CUT_WEIGHT = 1.5  # of the lexicon's gain beside the n-grams'
 _KNOWN, _COMMON = 200, 2000  # uses of a word in the corpus
 _NOUN_LIKE = 0.03  # the share of a verb's uses that follow 的, from which it can head its object
@@ -61,6 +61,8 @@ def _without(rows: Ids, size: int) -> Ids:
 
 def _gains(rows: Ids, size: int) -> Floats:
     """How much likelier each window is without the `size` symbols at its middle."""
+    if not len(rows):
+        return np.zeros(0, np.float32)
     return log_probability(_without(rows, size)) - log_probability(rows)
 
 

@@ -4,9 +4,8 @@ import re
 import tomllib
 from pathlib import Path
 
-from csc_core.chinese.tables.ngrams import ORDER, NGrams, shipped_counts
 from csc_core.chinese.text.script import convert
-from csc_core.chinese.text.symbols import alphabet
+from csc_core.proofreading.counted import count
 from csc_core.proofreading.misspellings import AT_END, TABLE
 
 # Two characters meet by chance, or in a name, far more often than three or four do.
@@ -15,12 +14,6 @@ _SHORT_SHARE, _LONG_SHARE = 0.03, 0.35  # of the right form's count
 
 def write_misspellings() -> None:
     known = tomllib.loads(Path(__file__).with_name("known.toml").read_text("utf-8"))
-    ngrams = NGrams([shipped_counts()])
-
-    def count(form: str) -> float:
-        counts = ngrams.counts_in(alphabet().encode(form.ljust(ORDER))[None])
-        return float(counts[min(len(form), ORDER) - 1][0, : max(len(form) - ORDER, 0) + 1].min())
-
     table = {}
     for entry in " ".join(known.values()).split():
         head, both, tail = re.split(r"[][]", entry.removesuffix(AT_END))
