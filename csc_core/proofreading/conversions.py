@@ -9,8 +9,9 @@ from itertools import pairwise
 from csc_core.chinese.tables.lexicon import LONGEST_WORD, lexicon
 from csc_core.chinese.tables.words import cuts_a_word, log_count
 from csc_core.chinese.text.script import convert, to_simplified
-from csc_core.chinese.text.symbols import HAN, alphabet
+from csc_core.chinese.text.symbols import alphabet
 from csc_core.proofreading.script_tables import WORDS, Characters, characters
+from csc_core.text.characters import HAN
 
 _REACH = 6  # characters on each side that settle where words end
 _MARGIN = 3.0  # the log of how much likelier the wrong word must be than any reading as written

@@ -95,7 +95,7 @@ def _stray_marks(document: str, at: Ids) -> Iterator[Finding]:
     sure = scores >= _MARK_SCORE
     for mark, ids in zip(at[sure].tolist(), rows[sure], strict=True):
         left, right = _words_at(ids, _REACH), _words_at(ids, _REACH + 1)
-        first, second = alphabet().decode(ids[[_REACH - 1, _REACH + 1]])
+        first, second = list(alphabet().decode(ids[[_REACH - 1, _REACH + 1]]))
         in_list = document[mark] in (document[mark - 2], document[mark + 2])  # 根，左，右
         in_list |= count(f"{first}、{second}") > 3 + count(first + second) / 1000  # 左，右
         alone = count(f"，{first}，") + count(f"\1{first}，")  # 不，是他

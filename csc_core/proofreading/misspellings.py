@@ -9,7 +9,7 @@ from csc_core.chinese.tables.words import cuts_a_word
 from csc_core.chinese.text.edit import Edit, Scored, choose
 from csc_core.chinese.text.region import CANTONESE, Habits
 from csc_core.chinese.text.script import is_japanese, to_simplified, traditional_lean
-from csc_core.chinese.text.symbols import HAN_CHARACTER, PARTICLES, PRONOUNS, Ids, grams
+from csc_core.chinese.text.symbols import PARTICLES, PRONOUNS, Ids, grams
 from csc_core.chinese.usage.forms import swaps_forms
 from csc_core.chinese.usage.regional import reweighed
 from csc_core.finding import Finding, Rule, shared_ends
@@ -21,6 +21,7 @@ from csc_core.proofreading.pinyin import leftover_pinyin
 from csc_core.proofreading.script_tables import CHARACTERS
 from csc_core.proofreading.stock_errors import stock_errors
 from csc_core.proofreading.whole import BREAK, WholeChecker, sentence_around
+from csc_core.text.characters import HAN_CHARACTER
 
 TABLE = CHARACTERS.with_name("misspellings.tsv")
 AT_END = "$"  # after a form that is wrong only at the end of a sentence

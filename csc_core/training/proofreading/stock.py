@@ -28,12 +28,10 @@ _SHARE_OF_RIGHT, _PER_SLIP = 0.05, 3
 _LEAST_SLIPS = 0.01  # that are to be expected in a context which no pair has
 
 # The log odds that a finding needs, of the gain and the slip's rate. Chosen on dev_documents.
-_USUAL, _SEEN_ONCE, _COMMON_WORD, _CHARACTER = 2.5, 6, 6.5, 6
+_USUAL, _SEEN_ONCE, _COMMON_WORD, _CHARACTER = 2.5, 6.0, 6.5, 6.0
 _COMMON = 6  # a log count in the lexicon
-_LEAST_SEEN, _LEAST_IF_COMMON = (
-    4,
-    10,
-)  # pairs, for a slip that makes another word, as 赋值 is for 复制
+# Pairs, for a slip that makes another word, as 赋值 is for 复制.
+_LEAST_SEEN, _LEAST_IF_COMMON = 4, 10
 
 
 def write_stock_errors(pairs: Iterable[Pair]) -> None:
