@@ -67,8 +67,8 @@ def ngrams() -> NGrams:
     return NGrams([shipped_counts()])
 
 
-def log_probability(rows: Ids) -> Floats:
-    return ngrams().log_probabilities(ngrams().counts_in(rows)).sum(-1)
+def log_probabilities(rows: Ids) -> Floats:
+    return ngrams().log_probabilities(ngrams().counts_in(rows))
 
 
 def counts(rows: Ids) -> Floats:
@@ -95,7 +95,7 @@ def gains(document: str, edits: Sequence[Edit]) -> Floats:
     sizes = np.array(list(map(len, texts)), np.int64)
     width = sizes.max(initial=ORDER)
     rows = encode("".join(text.ljust(width) for text in texts)).reshape(-1, width)
-    by_symbol = ngrams().log_probabilities(ngrams().counts_in(rows)).cumsum(-1)
+    by_symbol = log_probabilities(rows).cumsum(-1)
     by_word = lexicon().segmentation_scores(lexicon().words_in(rows))[:, 1:]
     scores = (by_symbol + _WORDS_WEIGHT * by_word)[np.arange(len(rows)), sizes - 1]
     return scores[1::2] - scores[::2]

@@ -10,7 +10,7 @@ from csc_core.chinese.tables.ngrams import Floats
 from csc_core.chinese.tables.words import cuts_a_word
 from csc_core.chinese.text.symbols import FIRST_HAN, NON_HAN, Ids, alphabet, grams
 from csc_core.finding import Finding, Rule
-from csc_core.proofreading.counted import code_points, count, log_probability, ngrams, windows
+from csc_core.proofreading.counted import code_points, count, log_probabilities, ngrams, windows
 from csc_core.proofreading.whole import WholeChecker
 
 # Model-written. Chinese doubles none of these, as it does 研究 or 一个, nor has them as both a verb
@@ -63,7 +63,9 @@ def _gains(rows: Ids, size: int) -> Floats:
     """How much likelier each window is without the `size` symbols at its middle."""
     if not len(rows):
         return np.zeros(0, np.float32)
-    return log_probability(_without(rows, size)) - log_probability(rows)
+    shorter = np.concatenate([_without(rows, size), rows[:, :size]], 1)  # filled up, for one call
+    without, written = np.split(log_probabilities(np.concatenate([shorter, rows])), 2)
+    return without[:, :-size].sum(-1) - written.sum(-1)
 
 
 def _words_at(ids: Ids, gap: int) -> tuple[Ids, Ids] | None:
@@ -138,6 +140,8 @@ def _doubled_characters(document: str, at: Ids) -> Iterator[Finding]:
 
 def _doubled_words(document: str, at: Ids) -> Iterator[Finding]:
     """`at` holds the offsets of the second ones."""
+    if not len(at):
+        return
     rows = windows(document, at, _REACH, _REACH + 2)
     for second, ids, gain in zip(at.tolist(), rows, _gains(rows, 2), strict=True):
         start, end, written = second - 2, second + 2, document[second : second + 2]

@@ -16,9 +16,10 @@ _SIZE = 4
 _TAGGED = list(CLASSES).index("adjective") + 1  # the class that has jieba's tag for idioms
 _GRAMMAR = "第个的是了"  # 第十二届 and 是一样的 are entries too
 
-# Log counts in the lexicon. Entries below _KNOWN include misspellings.
+# Log counts in the lexicon. Entries below _KNOWN include misspellings, and mere phrases.
 _KNOWN, _WELL_KNOWN, _COMMON = 2, 3, 5
-_LEAST_GAIN, _LEAST_IF_RARE, _LEAST_IF_LISTED = 10, 14, 4
+_LEAST_GAIN, _LEAST_IF_RARE, _LEAST_IF_LISTED = 10, 18, 4
+_LEAST_IF_UNTAGGED = 14  # for what may be a term or a name, such as 聚氯乙烯
 _IF_A_WORD = 4  # more, where the wrong character makes a word with its neighbour: 每到异地
 
 
@@ -33,12 +34,17 @@ def near_idioms(ids: Ids) -> Iterator[Guess]:
         return
     at, written, meant, differs = at[near], written[near], meant[near], differs[near]
     listed, own = (_log_counts(form, _SIZE)[:, 0] for form in (written, meant))
-    unused = counts(written) <= np.where(listed, counts(meant) / 10, 2)
+    uses, own_uses = counts(np.concatenate([written, meant])).reshape(2, -1)
+    unused = uses <= np.where(listed, own_uses / 10, 2)
     unused &= (listed == 0) | ((listed < _KNOWN) & (own >= _WELL_KNOWN))
+    if not unused.any():
+        return
     in_word = (_log_counts(written, 2) >= _WELL_KNOWN) & (differs[:, :-1] | differs[:, 1:])
-    least = np.where(own >= _KNOWN, _LEAST_GAIN, _LEAST_IF_RARE) + _IF_A_WORD * in_word.any(1)
+    tagged = lexicon().classes[lexicon().find(grams(meant, _SIZE)[:, 0])] == _TAGGED
+    least = np.select([own < _KNOWN, tagged], [_LEAST_IF_RARE, _LEAST_GAIN], _LEAST_IF_UNTAGGED)
+    least += _IF_A_WORD * in_word.any(1)
     least[listed > 0] = _LEAST_IF_LISTED
-    for i in np.flatnonzero(unused & _are_idioms(meant)):
+    for i in np.flatnonzero(unused & _are_idioms(meant, own_uses)):
         edit = Edit(int(at[i]), int(at[i]) + _SIZE, alphabet().decode(meant[i]))
         yield Guess(edit, float(least[i]))
 
@@ -47,7 +53,7 @@ def _log_counts(rows: Ids, size: int) -> Floats:
     return lexicon().log_counts[lexicon().find(grams(rows, size))]
 
 
-def _are_idioms(words: Ids) -> NDArray[np.bool_]:
+def _are_idioms(words: Ids, uses: Floats) -> NDArray[np.bool_]:
     """Not phrases of common parts, as 发展计划 is, nor foreign names, which have many spellings."""
     table = lexicon()
     rows, halves = table.find(grams(words, _SIZE)[:, 0]), table.find(grams(words, 2)[:, ::2])
@@ -60,4 +66,4 @@ def _are_idioms(words: Ids) -> NDArray[np.bool_]:
     ordinary = (common & ~named).any(1)
     name = (table.name_kinds[rows] == PLACE) | ((table.name_kinds[rows] > 0) & ~ordinary)
     name |= named.any(1) & ~tagged & ~ordinary
-    return np.where(phrase, known & tagged, known | tagged | (counts(words) > 3)) & ~name
+    return np.where(phrase, known & tagged, known | tagged | (uses > 3)) & ~name

@@ -27,6 +27,7 @@ TABLE = CHARACTERS.with_name("misspellings.tsv")
 AT_END = "$"  # after a form that is wrong only at the end of a sentence
 _END = re.compile(f"[…⋯。.！!～~{BREAK}]")
 _QUOTES = ("“”", "‘’", "「」", "『』", "《》", '""')  # a form alone in these is a pun, or is cited
+_SLOGAN = 8  # characters before the form that ends one
 _LISTED, _GUESSED = 0.9, 0.85
 _REACH = 30  # characters on each side, by which the script and the language are judged
 
@@ -62,8 +63,7 @@ class MisspellingChecker(WholeChecker):
             before, after = sentence_around(document, edit.start, edit.end, _REACH)
             text = before + document[edit.start : edit.end] + after
             local = Edit(len(before), len(text) - len(after), edit.new)
-            opens_slogan = any(before.endswith(pair[0]) for pair in _QUOTES)  # often with a pun
-            if not opens_slogan and (fix := self._fix(text, local, document)):
+            if not _is_slogan(before, after) and (fix := self._fix(text, local, document)):
                 yield Finding(edit.start, edit.end, Rule.MISSPELLING, _GUESSED, (fix,))
 
     def _fix(self, text: str, edit: Edit, document: str) -> str | None:
@@ -93,6 +93,14 @@ class MisspellingChecker(WholeChecker):
             new = habits.to_traditional(change.apply(plain), own)[change.start :][: len(new)]
         fix = written[:head] + new + written[len(written) - tail :]
         return fix if fix != written else None
+
+
+def _is_slogan(before: str, after: str) -> bool:
+    """Whether a form begins a quotation, or ends a short one. Those often hold a pun."""
+    return any(
+        before.endswith(opener) or (after.startswith(closer) and opener in before[-_SLOGAN:])
+        for opener, closer in map(tuple, _QUOTES)
+    )
 
 
 def _listed(document: str, ids: Ids) -> Iterator[Finding]:

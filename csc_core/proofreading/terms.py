@@ -18,7 +18,7 @@ class TermChecker:
         return cls(settings.replace)
 
     def check(self, texts: Sequence[str], progress: Progress | None = None) -> list[list[Finding]]:
-        return [list(self._findings(text)) for text in texts]
+        return [list(self._findings(text)) if self._replace else [] for text in texts]
 
     def _findings(self, text: str) -> Iterator[Finding]:
         done = 0

@@ -66,6 +66,7 @@ def test_mends(page, wrong, right):
         (MAINLAND, "東京の図書館で本を読みました。"),
         (MAINLAND, "乾隆年间的著作，令人瞭望。"),
         (MAINLAND, "他跟著名的作家萧乾合著一书，效果显著，另有著作多种。"),
+        (MAINLAND, "我们检测了二噁英和磺胺甲噁唑的含量。"),
         (MAINLAND, "哪吒和毕昇的故事流传很广。"),
     ],
 )
