@@ -51,7 +51,7 @@ def add_shown(out: Collector, literals: Iterable[Literal]) -> None:
     if with_kana > _JAPANESE_SHARE * len(chinese):
         chinese = [(literal, text) for literal, text in chinese if not _may_be_japanese(text)]
     names = Counter(literal.slot for literal, text in chinese if _is_name(text))
-    shown = []
+    shown: list[Literal] = []
     for literal, text in chinese:
         shown += _attributes(out.source, literal)
         in_table = (

@@ -97,8 +97,8 @@ def _choices(source: str, strings: list[Quoted]) -> Iterator[int]:
         if mentions_han(source, run[0], end):
             before = _before(source, run[0])
             is_tested = _CHOICES.search(before) and not _LOOP.search(before)
-            is_tested = is_tested or _TEST_DATA.search(before)
-            yield from run * bool(is_tested or _SEARCHED.match(source, end))
+            if is_tested or _TEST_DATA.search(before) or _SEARCHED.match(source, end):
+                yield from run
         run = []
 
 
