@@ -166,7 +166,8 @@ def test_one_command_goes_from_a_recipe_to_a_model_and_resumes(tmp_path, monkeyp
 
 def test_a_model_of_format_1_finds_what_it_found_then():
     source = "如果遇到问提，请联系我们。我们己经完成了测试。请先按装依赖再启动服务。"
-    findings = Engine({"model": str(FORMAT_1)}).check(source, "plaintext")
+    engine = Engine({"model": str(FORMAT_1), "disable": ["misspelling"]})  # it knows 按装 too
+    findings = engine.check(source, "plaintext")
     assert [(f.suggestions, f.confidence) for f in findings] == [
         (("已经",), pytest.approx(0.93, abs=0.011)),
         (("安装",), pytest.approx(0.84, abs=0.011)),

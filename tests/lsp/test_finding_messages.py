@@ -33,7 +33,7 @@ def test_a_character_is_read_as_its_word_has_it(text, pinyin):
     [
         ("的", Rule.EXTRA, ("",), None, "“的” (de) may be one too many: extra character, 90% sure"),
         ("teh", Rule.SPELLING, (), "zh_CN.UTF-8", "“teh”不在词典中：拼写错误，置信度 90%"),
-        ("teh", Rule.SPELLING, (), "zh_TW.UTF-8", "「teh」不在詞典中：拼寫錯誤"),
+        ("teh", Rule.SPELLING, (), "zh_TW.UTF-8", "「teh」不在詞典中：拼字錯誤"),
         ("地", Rule.PARTICLE, ("得",), "en", "“地” (de) may be a typo for “得” (de)"),
         ("第", Rule.SOUND, ("地",), "en", "“第” (dì) may be a typo for “地” (dì)"),
         ("a\n{b}", Rule.TERM, ("c",), "de", r"“a\n{b}” is written “c” here: preferred term"),
