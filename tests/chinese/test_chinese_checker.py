@@ -45,11 +45,18 @@ def found(source, model, **keys):
         ("\u3000\u3000如果遇到问\u200b提，请联系我们。", [("问\u200b提", "问\u200b题", "sound")]),
         ("如果遇到問提，請聯絡我們。", [("問提", "問題", "sound")]),
         ("這個問題己經解決了。", [("己經", "已經", "shape")]),
-        ("这是我们公司的的最新产品。", [("的", "", "extra")]),
     ],
 )
 def test_everyday_typos(model, source, expected):
     assert found(source, model) == expected
+
+
+@both_models
+def test_a_doubled_character_is_one_finding(model):
+    """The model and a rule both see it, and mark one 的 or both."""
+    source = "这是我们公司的的最新产品。"
+    [finding] = engine(model).check(source, "markdown")
+    assert (mend(source, [finding]), finding.rule) == ("这是我们公司的最新产品。", Rule.EXTRA)
 
 
 @pytest.mark.parametrize(
