@@ -1,6 +1,18 @@
 """Being here puts this folder on the path, so that every test can import `prerequisites`."""
 
+import os
+
 import pytest
+
+# Before torch is imported. Its threads spin while they wait for each other, which makes it many
+# times slower when another process wants the same cores. Tests of threads ask for their own.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """Two processes share the whole suite. Tests that are named run in this one."""
+    return 2 if config.args_source is config.ArgsSource.TESTPATHS else 0
 
 
 @pytest.fixture(scope="session", autouse=True)
