@@ -99,7 +99,7 @@ def test_settings_words_and_the_format_count(csc, write):
     write("a.md", f"    {SENTENCES[0]}\n\n{SENTENCES[1]}")
     shutil.copy("a.md", "a.txt")
     assert (flagged("a.md"), flagged("a.txt")) == (["己经"], ["问提", "己经"])
-    assert flagged("a.md", "--disable", "shape,sound") == []
+    assert flagged("a.md", "--disable", "shape,sound,misspelling") == []
     write(".csc-words.txt", "己经")
     assert flagged("a.txt") == ["问提"]
 
