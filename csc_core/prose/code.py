@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 
 from csc_core.prose.collector import Collector
@@ -49,7 +50,10 @@ def read_code(out: Collector, lexer: str) -> None:
     lexed = read_comments(out, lexer)
     if not out.strings or not mentions_han(out.source):
         return
-    strings = list(_strings(out.source, lexed.strings, lexer))
+    strings = [
+        (start, end, _outside_comments(out, literal))
+        for start, end, literal in _strings(out.source, lexed.strings, lexer)
+    ]
     if lexer in ("bash", "make"):
         strings += _echoed(out, strings)
     add_shown(out, in_use(out.source, strings, lexer))
@@ -57,6 +61,12 @@ def read_code(out: Collector, lexer: str) -> None:
         from csc_core.prose.components import read_page_around_code
 
         read_page_around_code(out, lexed.foreign)
+
+
+def _outside_comments(out: Collector, literal: Literal) -> Literal:
+    """In broken code, the lexer may have taken some of a string for a comment."""
+    parts = tuple(part and out.before_comments(*part) for part in literal.parts)
+    return literal if parts == literal.parts else replace(literal, parts=parts)
 
 
 def _strings(source: str, tokens: Iterable[int], lexer: str) -> Iterator[Quoted]:

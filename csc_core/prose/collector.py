@@ -3,7 +3,7 @@
 import html
 import re
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -104,6 +104,14 @@ class Collector:
         offset = self._original_offset(offset)
         last = bisect_right(self.comments, offset, key=lambda span: span[0])
         return last > 0 and offset < self.comments[last - 1][1]
+
+    def before_comments(self, start: int, end: int) -> tuple[int, int]:
+        """The span, cut short at the first comment in it, if those were noted in order."""
+        after = bisect_right(self.comments, self._original_offset(start), key=lambda span: span[1])
+        if after == len(self.comments):
+            return start, end
+        limit = self.comments[after][0]
+        return start, start + bisect_left(range(start, end), limit, key=self._original_offset)
 
     def wrap(self) -> None:
         """Go on with the passage on another line."""

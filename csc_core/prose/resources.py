@@ -10,7 +10,14 @@ from csc_core.prose.literals import Literal
 from csc_core.prose.quoting import BACKSLASHES, Quoting, backslashed, mentions_han
 from csc_core.prose.shown import add_shown
 from csc_core.prose.usage import column_of
-from csc_core.prose.values import JSON_TOKEN, Value, json_values, toml_values, yaml_values
+from csc_core.prose.values import (
+    JSON_TOKEN,
+    TOML_TOKEN,
+    Value,
+    json_values,
+    toml_values,
+    yaml_values,
+)
 
 _JAPANESE_KEY = re.compile(r"(?i:j[ap](?:[-_]jp)?)")
 _PROPERTY = re.compile(
@@ -51,7 +58,7 @@ def read_yaml(out: Collector) -> None:
 
 
 def read_toml(out: Collector) -> None:
-    read_comments(out, "toml")
+    add_comments(out, _comments(TOML_TOKEN.finditer(out.source)))
     _add_values(out, toml_values)
 
 

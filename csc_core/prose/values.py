@@ -37,8 +37,8 @@ _INDENT = re.compile(r"^ *+(?=[^\s#])", re.MULTILINE)
 _FIRST_KEY = re.compile(r"[ -]*+([\w.-]++):")
 _MOST_SPLITS = 12
 
-_TOML_TOKEN = re.compile(
-    r"#.*|^[ \t]*+\[\[?(?P<table>[^][\n,]++)\]\]?[ \t]*+(?=#|$)"
+TOML_TOKEN = re.compile(
+    r"(?P<comment>#.*)|^[ \t]*+\[\[?(?P<table>[^][\n,]++)\]\]?[ \t]*+(?=#|$)"
     r"|(?<![\w.-])(?=\S)"
     r"""(?P<key>(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+'|[ \t]*+\.[ \t]*+){1,40}+)[ \t]*+="""
     r'''|"""(?P<long>(?:[^\\]|\\[\s\S])*?)(?:"""(?!")|\Z)|"(?P<basic>(?:[^"\\\n]|\\.)*+)"?'''
@@ -108,7 +108,7 @@ def toml_values(source: str) -> Iterator[Value]:
     place = _Place()
     in_rows = False
     at = 0
-    while token := _TOML_TOKEN.search(source, at):
+    while token := TOML_TOKEN.search(source, at):
         kind, at = token.lastgroup, token.end()
         if kind == "table" and place.stack:  # a row of an array
             at = source.index("[", token.start()) + 1
@@ -121,7 +121,7 @@ def toml_values(source: str) -> Iterator[Value]:
             place.open(token.start(), False)
         elif token[0] == "]":
             del place.stack[-1:]
-        elif kind and mentions_han(token[0]):
+        elif kind and kind != "comment" and mentions_han(token[0]):
             place.outer = tuple(name.strip("\"' ") for name in f"{table}.{key}".split(".") if name)
             keys, literal = place.value(
                 token.span(kind), _TOML_RAW if "raw" in kind else _TOML_BASIC

@@ -146,6 +146,18 @@ def test_a_mark_that_may_be_syntax_is_not_taken_away(source, mark, fix, offered)
     }
 
 
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [
+        ("toml", "    '''a#有问提\n"),
+        ("cpp", 'a = "有问提\nb; // 注释问提\nc = "'),
+        ("objective-c", 'a("有问提\n// 注释问提\nb("'),
+    ],
+)
+def test_what_follows_an_open_quote_is_read_once(language, source):
+    assert "".join(p.text for p in extract(source, language)).count("提") == source.count("提")
+
+
 def test_japanese_labels_are_not_read():
     assert extract('{"a": "確認", "b": "保存しました", "c": "設定変更"}', "json") == []
 
