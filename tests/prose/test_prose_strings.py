@@ -149,7 +149,7 @@ def test_a_mark_that_may_be_syntax_is_not_taken_away(source, mark, fix, offered)
 @pytest.mark.parametrize(
     ("language", "source"),
     [
-        ("toml", "    '''a#有问提\n"),
+        ("toml", "a\n'''\n# 有问提。"),
         ("cpp", 'a = "有问提\nb; // 注释问提\nc = "'),
         ("objective-c", 'a("有问提\n// 注释问提\nb("'),
     ],
