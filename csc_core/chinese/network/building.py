@@ -1,6 +1,6 @@
 """Building, loading and saving pointer networks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -13,7 +13,8 @@ from csc_core.chinese.text.symbols import alphabet
 from csc_core.text.atomic_write import write_file
 
 NETWORK_FILE = "network.safetensors"
-_PADDING = 400  # the most that a batch may have: about what one more batch would cost
+_STEPS = "/steps"
+_PADDING = 400  # the most that a small batch may have: about what one more batch would cost
 
 
 def build_network(
@@ -28,9 +29,7 @@ def build_network(
     encoder: Encoder = resolve_name(ENCODERS[config.encoder].name)(config, pretrained)
     network = PointerNetwork(config, encoder)
     if trained:
-        # A network that is to learn may gain exits.
-        fresh = {k: v for k, v in network.state_dict().items() if learning and "exits." in k}
-        network.load_state_dict(fresh | load_file(trained / NETWORK_FILE))
+        network.load_state_dict(_unpacked(load_file(trained / NETWORK_FILE)))
     network.train(learning).requires_grad_(learning)
     network.precision = encoder.prepare(device)
     return network.to(device)
@@ -38,10 +37,26 @@ def build_network(
 
 def save_network(network: torch.nn.Module, config: ModelConfig, folder: Path) -> None:
     config.save(folder)
-    halves = {
-        name: tensor.to("cpu", torch.float16) for name, tensor in network.state_dict().items()
+    write_file(folder / NETWORK_FILE, save(dict(_packed(network.state_dict()))))
+
+
+def _packed(state: Mapping[str, torch.Tensor]) -> Iterator[tuple[str, torch.Tensor]]:
+    """Half precision; but an adapter's matrices as bytes, with a step for each row."""
+    for name, tensor in state.items():
+        if name.endswith((".down", ".up")):
+            steps = tensor.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+            yield name, (tensor / steps).round().to("cpu", torch.int8)
+            yield name + _STEPS, steps.cpu()
+        else:
+            yield name, tensor.to("cpu", torch.float16)
+
+
+def _unpacked(saved: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    return {
+        name: tensor.float() * saved.get(name + _STEPS, 1)
+        for name, tensor in saved.items()
+        if not name.endswith(_STEPS)
     }
-    write_file(folder / NETWORK_FILE, save(halves))
 
 
 def batches(sentences: Sequence[str], tokens: int) -> Iterator[list[int]]:
@@ -51,7 +66,7 @@ def batches(sentences: Sequence[str], tokens: int) -> Iterator[list[int]]:
     for index in sorted(range(len(sentences)), key=lambda i: len(sentences[i])):
         length = len(sentences[index]) + 2
         size = length * (len(batch) + 1)
-        if batch and (size > tokens or size - length - used > _PADDING):
+        if batch and (size > tokens or size - length - used > max(_PADDING, tokens // 8)):
             yield batch
             batch, used = [], 0
         batch.append(index)

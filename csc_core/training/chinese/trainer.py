@@ -53,7 +53,7 @@ def pointer_loss(network: PointerNetwork, batch: Batch) -> Tensor:
 
     def doubt(depth: int, states: Tensor, real: Tensor) -> Tensor:
         if str(depth) in network.exits:
-            logits = network.exits[str(depth)](states)[:, 0].float() + _EXIT_PRIOR
+            logits = network.exits[str(depth)](states.float())[:, 0].float() + _EXIT_PRIOR
             doubts.append(
                 functional.binary_cross_entropy_with_logits(
                     logits, wrong[real].float(), (pointer != IGNORED)[real], reduction="sum"
