@@ -58,7 +58,7 @@ def training_set(cases: Sequence[Case]) -> tuple[Evidence, NDArray[np.bool_], ND
             planted = right & document.are_mends(evidence.edits)
             weight[planted] *= PLANTED_WEIGHT
             if "document" in evidence.sources.values():
-                weight[planted & (evidence.features["old_term_2"] > 0.3)] *= HABIT_WEIGHT
+                weight[planted & np.greater(evidence.features["old_term_2"], 0.3)] *= HABIT_WEIGHT
         labels.append(right)
         weights.append(weight)
     joined = Evidence.join(evidence for _other, evidence in cases)
