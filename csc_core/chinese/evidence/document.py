@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,10 @@ from csc_core.sorted_keys import look_up
 
 TERM_USES = 4  # a term is used this often, and this many times as often as its misspelling
 _PRONOUN = re.compile(f"(?<!其)[{PRONOUNS}]")
+_PERSON = re.compile(
+    "[谁者员师]|人(?![工民])|[用客租商]户|[玩专作学]家|[朋网队]友|团队|学生|同[事学]|孩子|先生|老板|父|母亲"
+)
+_ANTECEDENT = 50  # symbols before a pronoun in which to look for whom it means
 _SIZES = (2, 3, 4)
 _CHAPTER = 30_000  # symbols. In a longer text a term must be as frequent, or any word would be one
 # By length, the corpus's sightings below which a wording is rare, and a term for each of its uses
@@ -98,7 +103,20 @@ class DocumentEvidence:
             **self._wording("old", before, candidates.removed, itself=1, per=1),
             **self._wording("new", after, candidates.added, itself=0, per=self._chapters),
             "pronoun_balance": np.array([self._balance(*edit) for edit in edits], np.float32),
+            "person_before": np.array([self._person(*edit) for edit in edits], np.float32),
         }
+
+    @cached_property
+    def _previous(self) -> dict[str, str]:
+        return {after: before for before, after in pairwise(self._sentences)}
+
+    def _person(self, sentence: str, edit: Edit) -> float:
+        """For 他 to 它, how near the last mention of a person is, from 0 to 1."""
+        if edit.new != "它" or not _PRONOUN.fullmatch(sentence, edit.start, edit.end):
+            return 0.0
+        before = (self._previous.get(sentence, "") + sentence[: edit.start])[-_ANTECEDENT:]
+        distances = [len(before) - person.end() for person in _PERSON.finditer(before)]
+        return 1 - min(distances, default=_ANTECEDENT) / _ANTECEDENT
 
     @cached_property
     def _pronouns(self) -> Counter[str]:
