@@ -96,5 +96,5 @@ class ModelConfig:
 
 PRESETS = {
     "small": ModelConfig("lstm", "mask"),
-    "base": ModelConfig("bert", "price", gate=192, rank=64, exits=(2, 4, 6, 8)),
+    "base": ModelConfig("bert", "price", gate=192, exits=(2, 4, 6, 8)),
 }
