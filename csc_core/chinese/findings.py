@@ -9,6 +9,7 @@ from csc_core.chinese.text.sentences import Sentence
 from csc_core.chinese.text.symbols import PARTICLES, PRONOUNS, alphabet
 from csc_core.chinese.usage.cantonese import holds_in_cantonese, is_cantonese
 from csc_core.chinese.usage.forms import swaps_forms
+from csc_core.chinese.usage.reduplication import undoes_reduplication
 from csc_core.chinese.usage.regional import in_own_words, reweighed
 from csc_core.finding import Finding, Rule
 from csc_core.text.characters import HAN_CHARACTER
@@ -82,6 +83,7 @@ def _by_usage(
     text = sentence.simplified
     kept = [one for one in scored if one.confidence >= min(threshold, ALTERNATIVE)]
     kept = [one for one in kept if not swaps_forms(text, one.edit)]
+    kept = [one for one in kept if not undoes_reduplication(text, one.edit)]
     if is_cantonese(sentence):
         kept = [one for one in kept if holds_in_cantonese(sentence, one.edit)]
     return kept if region == "cn" else [reweighed(text, one) for one in kept]

@@ -27,3 +27,13 @@ def test_a_term_is_frequent_for_the_length_of_its_document(uses, symbols, is_ter
 def test_a_few_uses_in_a_book_say_less_for_an_edit_than_in_a_note():
     note, book = (document(6, n).features([(SLIP, MEND)])["new_uses_3"] for n in (1000, 300_000))
     assert note > 3 * book > 0
+
+
+def test_a_person_who_was_just_mentioned_speaks_for_a_pronoun():
+    def nearness(*sentences):
+        at = sentences[-1].index("他")
+        evidence = DocumentEvidence(sentences, NGrams([shipped_counts()]))
+        return evidence.features([(sentences[-1], Edit(at, at + 1, "它"))])["person_before"][0]
+
+    near, far = nearness("提醒用户他要保存。"), nearness("用户改了设置。", "然后提醒他要保存。")
+    assert near > far > nearness("这个函数很快。", "他没有参数。") == 0

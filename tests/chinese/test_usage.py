@@ -130,3 +130,24 @@ def test_the_models_pass_taiwans_usage_and_catch_its_typos(model):
     )
     findings = Engine({"model": model}).check(source, "plaintext")
     assert [(source[f.start : f.end], f.suggestions[0]) for f in findings] == [("問提", "問題")]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "大家再研究[研究]。",
+        "下面展开讲[讲]。",
+        "让我们一个[一个]看。",
+        "网络、算法等[等]相关知识。",
+    ],
+)
+def test_a_word_that_is_doubled_on_purpose_is_left_alone(marked):
+    assert offered(marked, "") == []
+
+
+@pytest.mark.parametrize(
+    "marked",
+    ["请使用[使用]新的版本。", "这是[是]一本书。", "请先检查[查]配置。", "他一般[一般]不来。"],
+)
+def test_other_doubled_words_may_be_deleted(marked):
+    assert offered(marked, "") == [""]
