@@ -1,6 +1,7 @@
 """The `csc-lsp` command."""
 
 import gc
+import os
 import sys
 
 from csc_lsp.memory import keep_freed_memory, keep_memory_low, limit_kernel_caches
@@ -9,6 +10,8 @@ from csc_lsp.memory import keep_freed_memory, keep_memory_low, limit_kernel_cach
 def main() -> int:
     arguments = sys.argv[1:]
     limit_kernel_caches()
+    # On a busy machine, torch's threads would spin while waiting for one that has no core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     # Editors add flags of their own. Nothing else is imported first, since stdout carries LSP.
     if "--stdio" in arguments and arguments[0].startswith("-"):
         keep_memory_low()
