@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 import torch
 
-from csc_core.chinese.network import attention
 from csc_core.chinese.network.bert import BertEncoder
 from csc_core.chinese.network.building import build_network, padded_ids
 from csc_core.chinese.network.config import PRESETS
@@ -132,11 +131,3 @@ def test_int8_is_close_to_float_and_the_same_in_any_batch():
         states = rounded(alone)[0]
         assert torch.cosine_similarity(states, bert(integers=False)(alone)[0]).mean() > 0.98
         assert torch.equal(states, rounded(padded_ids(texts))[1, : len(states)])
-
-
-def test_attention_is_the_same_padded_or_not():
-    real = torch.tensor([[1, 1, 0, 1], [0, 0, 0, 0], [1, 1, 1, 0], [1, 0, 0, 1]]).bool()
-    heads = torch.randn(8, 3 * attention.WIDTH, generator=torch.Generator().manual_seed(0))
-    expected = attention.by_length(real)(heads)
-    assert torch.allclose(attention.all_at_once(real)(heads), expected, atol=1e-5)
-    assert torch.allclose(attention.by_length(real)(heads.requires_grad_()), expected, atol=1e-5)

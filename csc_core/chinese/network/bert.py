@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from types import MappingProxyType
 
@@ -10,7 +11,6 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
-from csc_core.chinese.network.attention import WIDTH, Attention, attention_within
 from csc_core.chinese.network.config import ModelConfig
 from csc_core.chinese.network.device import pick_precision
 from csc_core.chinese.network.int8 import (
@@ -22,7 +22,8 @@ from csc_core.chinese.network.int8 import (
 from csc_core.chinese.network.pointer import Encoder, Narrow, padded, sounds_of_symbols
 from csc_core.chinese.text.symbols import FIRST_HAN, LATIN, NUMBER, PAD, alphabet
 
-_LAYERS = 12
+_LAYERS, _HEADS, _WIDTH = 12, 12, 768
+_SCALE = (_WIDTH // _HEADS) ** -0.5
 _TOKENS = {"\0": "[PAD]", "\1": "[CLS]", "\2": "[SEP]", "\3": "[MASK]", "?": "[UNK]", "…": "⋯"}
 _TOKENS |= {LATIN: "[UNK]", NUMBER: "3"}
 
@@ -30,6 +31,7 @@ _TOKENS |= {LATIN: "[UNK]", NUMBER: "3"}
 _SAMPLE = "昨天，市政府宣布了0项措施：他们希望用A的人更快地找到\3题，并把数据保存在自己的电脑里。"
 
 Weights = Callable[[str], Tensor]
+Groups = list[tuple[int, int]]  # the count and the length of each run of equally long sentences
 
 
 def _read(folder: Path, name: str) -> Tensor:
@@ -37,6 +39,11 @@ def _read(folder: Path, name: str) -> Tensor:
     with safe_open(folder / "model.safetensors", "pt") as file:
         tensor: Tensor = file.get_tensor(name)
     return tensor
+
+
+def _groups(real: Tensor) -> Groups:
+    lengths = filter(None, real.sum(1).tolist())
+    return [(len(list(run)), length) for length, run in groupby(lengths)]
 
 
 class AdaptedLinear(nn.Module):
@@ -50,7 +57,7 @@ class AdaptedLinear(nn.Module):
         weights: Weights,
         names: list[str],
         rank: int,
-        inputs: int = WIDTH,
+        inputs: int = _WIDTH,
         *,
         normed: bool = False,
         gelu: bool = False,
@@ -103,7 +110,7 @@ class Norm(nn.Module):
             )
 
     def forward(self, x: Tensor) -> Tensor:
-        return functional.layer_norm(x, (WIDTH,), self.gamma.to(x), self.beta.to(x), 1e-12)
+        return functional.layer_norm(x, (_WIDTH,), self.gamma.to(x), self.beta.to(x), 1e-12)
 
 
 class Layer(nn.Module):
@@ -116,11 +123,25 @@ class Layer(nn.Module):
         self.widen = AdaptedLinear(
             weights, [f"{name}.intermediate.dense"], rank, normed=True, gelu=True
         )
-        self.narrow = AdaptedLinear(weights, [f"{name}.output.dense"], rank, 4 * WIDTH)
+        self.narrow = AdaptedLinear(weights, [f"{name}.output.dense"], rank, 4 * _WIDTH)
         self.norm = Norm(weights, f"{name}.output")
 
-    def forward(self, x: Tensor, attention: Attention) -> Tensor:  # (tokens, width)
-        x = self.mix_norm(x + self.mix(attention(self.attend(x))))
+    def _attention(self, heads: Tensor, count: int) -> Tensor:
+        query, key, value = heads.view(count, -1, 3, _HEADS, _WIDTH // _HEADS).permute(
+            2, 0, 3, 1, 4
+        )
+        if self.training:  # on the CPU the fused kernel's backward pass is three times slower
+            attended = (query @ key.mT * _SCALE).softmax(-1) @ value
+        else:
+            attended = functional.scaled_dot_product_attention(query, key, value)
+        return attended.transpose(1, 2).reshape(-1, _WIDTH)
+
+    def forward(self, x: Tensor, groups: Groups) -> Tensor:  # (tokens, width), with no padding
+        parts = self.attend(x).split([count * length for count, length in groups])
+        attended = [
+            self._attention(part, count) for part, (count, _) in zip(parts, groups, strict=True)
+        ]
+        x = self.mix_norm(x + self.mix(torch.cat(attended)))
         states: Tensor = self.norm(x + self.narrow(self.widen(x)))
         return states
 
@@ -128,7 +149,7 @@ class Layer(nn.Module):
 class BertEncoder(Encoder):
     """Pretrained tensors are buffers outside `state_dict`, which so holds the adapter alone."""
 
-    state_width = WIDTH
+    state_width = _WIDTH
     verifies = True
     cpu_batch_tokens = 1200
     learning = 1024, 5e-4, 10_000_000
@@ -162,7 +183,7 @@ class BertEncoder(Encoder):
             weights, ["cls.predictions.transform.dense"], config.rank, gelu=True
         )
         self.transform_norm = Norm(weights, "cls.predictions.transform")
-        self.sound_embedding = nn.Parameter(torch.zeros(int(self.sounds.max()) + 1, WIDTH))
+        self.sound_embedding = nn.Parameter(torch.zeros(int(self.sounds.max()) + 1, _WIDTH))
 
     def prepare(self, device: torch.device) -> torch.dtype:
         precision = pick_precision(device, learning=self.training)
@@ -199,14 +220,13 @@ class BertEncoder(Encoder):
         x = functional.embedding(symbols, self.output_embedding) + self.position_embedding[places]
         x = self.norm(x) + functional.embedding(self.sounds[symbols], self.sound_embedding)
         x = x.to(self.transform.weight)
-        attention = attention_within(real)
+        groups = _groups(real)
         for depth, layer in enumerate(self.layers, 1):
-            x = layer(x, attention)
+            x = layer(x, groups)
             if narrow and (live := narrow(depth, x, real)) is not real:
-                x, real = x[live[real]], live
-                if not len(x):
+                x, real, groups = x[live[real]], live, _groups(live)
+                if not groups:
                     break
-                attention = attention_within(real)
         return padded(x, real)
 
     def decode(self, ids: Tensor, states: Tensor, output: Tensor) -> Tensor:

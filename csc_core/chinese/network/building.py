@@ -14,7 +14,7 @@ from csc_core.text.atomic_write import write_file
 
 NETWORK_FILE = "network.safetensors"
 _STEPS = "/steps"
-_PADDING = 400  # the most that a small batch may have: about what one more batch would cost
+_PADDING = 400  # the most that a batch may have: about what one more batch would cost
 
 
 def build_network(
@@ -66,7 +66,7 @@ def batches(sentences: Sequence[str], tokens: int) -> Iterator[list[int]]:
     for index in sorted(range(len(sentences)), key=lambda i: len(sentences[i])):
         length = len(sentences[index]) + 2
         size = length * (len(batch) + 1)
-        if batch and (size > tokens or size - length - used > max(_PADDING, tokens // 8)):
+        if batch and (size > tokens or size - length - used > _PADDING):
             yield batch
             batch, used = [], 0
         batch.append(index)

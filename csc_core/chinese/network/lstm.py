@@ -39,8 +39,8 @@ class LstmEncoder(Encoder):
         self.dropout = nn.Dropout(config.dropout)
 
     def prepare(self, device: torch.device) -> torch.dtype:
-        """It gains little from bfloat16 when it only reads, or on a GPU."""
-        return pick_precision(device) if self.training and device.type == "cpu" else torch.float32
+        """It gains little from bfloat16 when it only reads, and would lose its exactness."""
+        return pick_precision(device) if self.training else torch.float32
 
     def _embed(self, ids: Tensor) -> Tensor:
         sounds = nn.functional.embedding(self.sounds[ids], self.sound_embedding)

@@ -172,8 +172,7 @@ class PointerNetwork(nn.Module):
         """What was meant instead of each written character: (places, symbols)."""
         logits, written = self._vocabulary(reading.contexts[places]), reading.ids[places]
         if self.config.guidance != "none":
-            grades = torch.from_numpy(self.confusions(written.cpu().numpy()))
-            grades = grades.to(written.device).long()
+            grades = torch.from_numpy(self.confusions(written.cpu().numpy())).to(written)
             logits += self.prices(reading.gates[places]).gather(1, grades)
             if self.config.guidance == "mask":
                 logits.masked_fill_(grades == 0, IMPOSSIBLE)
