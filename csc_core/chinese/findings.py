@@ -11,6 +11,7 @@ from csc_core.chinese.usage.cantonese import holds_in_cantonese, is_cantonese
 from csc_core.chinese.usage.forms import swaps_forms
 from csc_core.chinese.usage.reduplication import undoes_reduplication
 from csc_core.chinese.usage.regional import in_own_words, reweighed
+from csc_core.chinese.usage.terse import spells_out
 from csc_core.finding import Finding, Rule
 from csc_core.text.characters import HAN_CHARACTER
 
@@ -82,8 +83,8 @@ def _by_usage(
     """The edits worth offering, less those that would only change one right usage to another."""
     text = sentence.simplified
     kept = [one for one in scored if one.confidence >= min(threshold, ALTERNATIVE)]
-    kept = [one for one in kept if not swaps_forms(text, one.edit)]
-    kept = [one for one in kept if not undoes_reduplication(text, one.edit)]
+    for needless in (swaps_forms, undoes_reduplication, spells_out):
+        kept = [one for one in kept if not needless(text, one.edit)]
     if is_cantonese(sentence):
         kept = [one for one in kept if holds_in_cantonese(sentence, one.edit)]
     return kept if region == "cn" else [reweighed(text, one) for one in kept]

@@ -117,7 +117,7 @@ def test_rules_and_sensitivity():
     chosen = found(source, "base", sensitivity="high", disable=("pronoun",))
     assert [rule for *_, rule in chosen] == ["sound"]
     chosen = found(source, "base", sensitivity="high", disable=("sound",))
-    assert "sound" not in [rule for *_, rule in chosen]
+    assert [rule for *_, rule in chosen] == ["pronoun"]
 
 
 @pytest.mark.parametrize(

@@ -151,3 +151,16 @@ def test_a_word_that_is_doubled_on_purpose_is_left_alone(marked):
 )
 def test_other_doubled_words_may_be_deleted(marked):
     assert offered(marked, "") == [""]
+
+
+@pytest.mark.parametrize(
+    ("marked", "new", "suggestions"),
+    [
+        ("如[]需要，请联系我们。", "果", []),
+        ("用户选[]了别的版本。", "择", []),
+        ("请输入密[]。", "码", ["密码"]),
+        ("比如[]汁和牛奶。", "果", ["果汁"]),
+    ],
+)
+def test_terse_wording_lacks_no_character(marked, new, suggestions):
+    assert offered(marked, new) == suggestions
