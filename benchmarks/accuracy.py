@@ -14,12 +14,12 @@ LEMON = [f"lemon_{domain}" for domain in ("car", "cot", "enc", "gam", "mec", "ne
 OTHERS = ["cscd_ns", "lemon_missing_extra", "sighan15", "sighan15_traditional", "clean_news"]
 
 
-def scores(engines: list[Engine], path: Path) -> list[SentenceScores]:
+def scores(engines: list[Engine], path: Path, every: int) -> list[SentenceScores]:
     """The model remembers the sentences, so `low` takes no time beside `normal`."""
     pairs = read_pairs(path)
     if path.stem in LEMON:
         pairs = [pair for pair in pairs if len(pair.written) == len(pair.correct)]
-    return [score(check_pairs(engine, pairs)) for engine in engines]
+    return [score(check_pairs(engine, pairs[::every])) for engine in engines]
 
 
 def row(name: str, sets: list[list[SentenceScores]]) -> str:
@@ -38,12 +38,13 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="holds eval/")
     parser.add_argument("--model", default="base")
     parser.add_argument("--sensitivities", nargs="+", choices=SENSITIVITIES, default=SENSITIVITIES)
+    parser.add_argument("--every", type=int, default=1, help="sample the pairs")
     args = parser.parse_args()
     engines = [Engine({"model": args.model, "sensitivity": name}) for name in args.sensitivities]
     print(" | ".join([args.model, *args.sensitivities]))
     sets = []
     for name in [*LEMON, *OTHERS]:
-        sets.append(scores(engines, args.data / "eval" / f"{name}.tsv"))
+        sets.append(scores(engines, args.data / "eval" / f"{name}.tsv", args.every))
         print(row(name, sets[-1:]), flush=True)
         if name == LEMON[-1]:
             print(row("LEMON", sets), flush=True)
