@@ -19,6 +19,7 @@ from csc_core.chinese.text.symbols import FIRST_HAN, PAD, Ids
 
 DOUBT = -3.5  # the log probability above which the network's own edits are looked into
 LIKELY_GAP = -2.5  # and above which the encoder is asked what a gap lacks
+SKIMMED_GAP = -1.5  # the same when skimming, where a fainter gap is hardly ever reported
 
 
 class Skimming(Protocol):
@@ -60,13 +61,14 @@ def read_and_propose(
     gaps[others.rows[others.removed == 0], others.columns[others.removed == 0]] = True
     generated = Distributions(network.generated_logits, reading, replaced)
     inserted = Distributions(network.inserted_logits, reading, np.roll(gaps, -1, 1))
+    likely = actions.insert_before > (SKIMMED_GAP if skim else LIKELY_GAP)
     candidates = Candidates.join(
         [
             others,
             *_replacements(actions, generated),
             *_rearrangements(actions, ids),
             _insertions(actions, inserted),
-            _filled_gaps(reader, batch.sentences, (actions.insert_before > LIKELY_GAP) & allowed),
+            _filled_gaps(reader, batch.sentences, likely & allowed),
         ]
     ).distinct()
     before, after = candidates.windows(ids)
