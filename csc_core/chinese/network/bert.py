@@ -153,7 +153,7 @@ class BertEncoder(Encoder):
     verifies = True
     cpu_batch_tokens = 1200
     learning = 1024, 5e-4, 10_000_000
-    skimming = MappingProxyType({0: 0.01, 2: 0.018, 4: 0.008, 6: 0.005, 8: 0.004})
+    skimming = MappingProxyType({0: 0.01, 2: 0.012, 4: 0.008, 6: 0.005, 8: 0.004})
     sounds: Tensor
     position_embedding: Tensor
 

@@ -33,7 +33,7 @@ VERIFY = 0.03  # the screen's probability from which an edit is verified
 PLANTED_WEIGHT = 0.7  # beside a real error's 1: the network has learnt from their like
 HABIT_WEIGHT = 0.2  # real writers repeat an error far less often than we plant that
 FALSE_FLAGS = {"normal": 0.9, "low": 0.32}  # in 10,000 Han of the marked documents; the goal is 1
-USUAL_THRESHOLDS = {"high": 0.3, "normal": 0.75, "low": 0.9}  # unless the recipe can set them
+USUAL_THRESHOLDS = {"high": 0.3, "normal": 0.5, "low": 0.8}  # for a recipe with nothing to set them
 _LEAST_EDITS = 10  # right ones, and wrong ones
 _STEPS = [step / 100 for step in range(15, 100)]
 
