@@ -64,12 +64,17 @@ def test_a_doubled_character_is_one_finding(model):
     [
         ("他每天都跑的很快。", [("跑的", "跑得", "particle")]),
         ("我们应该认真学习科学文化识知。", [("识知", "知识", "order")]),
-        ("中华人民共国成立于一九四九年。", [("共国", "共和国", "missing")]),
+        ("这个函数的返值是一个数组。", [("返值", "返回值", "missing")]),
         ("政府将采取有效错失，保障群众的生活。", [("错失", "措施", "sound")]),
     ],
 )
 def test_other_kinds_of_typo(source, expected):
     assert found(source, "base") == expected
+
+
+def test_high_finds_a_missing_character_that_the_model_is_less_sure_of():
+    source = "中华人民共国成立于一九四九年。"
+    assert found(source, "base", sensitivity="high") == [("共国", "共和国", "missing")]
 
 
 @both_models
