@@ -19,7 +19,7 @@ from csc_core.chinese.text.symbols import FIRST_HAN, PAD, Ids
 
 DOUBT = -3.5  # the log probability above which the network's own edits are looked into
 LIKELY_GAP = -2.5  # and above which the encoder is asked what a gap lacks
-SKIMMED_GAP = -1.5  # the same when skimming, where a fainter gap is hardly ever reported
+SKIMMED_GAP = -1.5  # the same when skimming: a tenth less work, and fewer gaps mended
 
 
 class Skimming(Protocol):
